@@ -17,7 +17,7 @@ from onboarding_buddy.agents.checks.section import check_section
 from onboarding_buddy.backends.folder import FolderBlobs
 from onboarding_buddy.codebase.languages import language_of, suffix_of
 from onboarding_buddy.codebase.library import Library
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 
 CITING = ("See `{at}`.", "This is handled in {at}, which is short.", "To change it, start from **{at}**.")
 QUOTING = (
@@ -149,7 +149,7 @@ def main():
     rows = []
     for checkout in sorted(options.checkouts.iterdir()):
         with tempfile.TemporaryDirectory() as home:
-            library = Library(FolderBlobs(Path(home)), Settings(home=home, embeddings="none"))
+            library = Library(FolderBlobs(Path(home)), read_settings(home=home, embeddings="none"))
             rows += measure(library.refresh(str(checkout)), options.each, options.seed)
     table = pd.DataFrame(rows)
     for mistake in table[table.fault != table.flagged].itertuples() if options.mistakes else ():

@@ -23,7 +23,7 @@ import httpx
 
 from onboarding_buddy.codebase.library import Library
 from onboarding_buddy.errors import UnavailableError
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from onboarding_buddy.wiring import repository_blobs
 from tests.support.model_server import ModelServer, Reply, default_script
 from tests.support.server import BUDDY, SHOP, buddy_serve, eventually, write_files
@@ -164,7 +164,7 @@ def kill_indexing(folder, kills, chance):
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             time.sleep(chance.uniform(0.8 * idle, 1.1 * indexing))
             process.kill()
-        index = Library(repository_blobs(Settings(), str(repo)), Settings()).current()
+        index = Library(repository_blobs(read_settings(), str(repo)), read_settings()).current()
         [found] = {index.snapshot.lines(path)[2].split("generation")[1][:-1] for path in index.snapshot.paths}
         assert found in (old, new)
         assert f"generation{found}'" in index.search(f"generation{found}", 1)[0].text

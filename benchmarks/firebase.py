@@ -23,7 +23,7 @@ from onboarding_buddy.api.table import TABLE
 from onboarding_buddy.backends.cloud_storage import CloudStorageBlobs
 from onboarding_buddy.backends.firestore import FirestoreDocuments
 from onboarding_buddy.codebase.library import Library
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from onboarding_buddy.wiring import local_instance
 from tests.firebase import requirements
 from tests.firebase.suite import OPEN_INSTANCE, cloud_folder, emulated, run_in_cloud
@@ -145,7 +145,7 @@ def answer():
 
     with scratch() as folder, ModelServer(slowly) as model:
         client = firestore_client()
-        local = local_instance(Settings(**model.settings, embeddings="none"), folder).instance
+        local = local_instance(read_settings(**model.settings, embeddings="none"), folder).instance
         instance = replace(local, documents=FirestoreDocuments(client))
         instance.accounts.add("owner", user_id="owner")
         instance.desk.library.refresh(str(write_files(folder / "shop", SHOP)))
@@ -172,7 +172,7 @@ def index(checkout):
         variables = model.env | {"BUDDY_EMBEDDINGS": "openai:text-embedding-3-large"}
         os.environ |= variables
         blobs = CloudStorageBlobs(storage_bucket(project))
-        library = Library(blobs, Settings())
+        library = Library(blobs, read_settings())
         snapshot = library.refresh(checkout).snapshot
         library.embed()
         stored = sum(len(blobs.read(name)) for name in blobs.names(""))

@@ -14,7 +14,7 @@ import click
 from onboarding_buddy.backends.folder import FolderBlobs
 from onboarding_buddy.codebase.library import Library
 from onboarding_buddy.guide.writing import write_guide
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.guide.checking import unsound_places
 
 LABELS = Path(__file__).with_name("guide_commands.json")
@@ -28,7 +28,9 @@ def is_found(guide, purpose, label):
 
 def measure(checkout, labels):
     with tempfile.TemporaryDirectory() as home:
-        index = Library(FolderBlobs(Path(home)), Settings(home=Path(home), embeddings="none")).refresh(str(checkout))
+        index = Library(FolderBlobs(Path(home)), read_settings(home=Path(home), embeddings="none")).refresh(
+            str(checkout)
+        )
         clock, cpu = time.perf_counter(), time.process_time()
         guide = write_guide(index)
         clock, cpu = time.perf_counter() - clock, time.process_time() - cpu

@@ -99,7 +99,7 @@ def server(args):
     for source, questions in repositories(args.set, args.checkouts):
         with TemporaryDirectory() as scratch:
             folder = shutil.copytree(source, Path(scratch) / source.name, copy_function=shutil.copyfile)
-            library = Library(repository_blobs(settings.model_copy(update={"home": Path(scratch)}), "x"), settings)
+            library = Library(repository_blobs(settings.changed(home=Path(scratch)), "x"), settings)
             index = library.refresh(str(folder))
             library.embedder.embed(["Loading the model counts for neither profile."])
             ours, papers = (timed(library.embed, profile=profile) for profile in ("default", "paper"))

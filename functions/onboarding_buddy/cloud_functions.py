@@ -19,7 +19,7 @@ from onboarding_buddy.firebase_project import FirebaseProject, queue_name
 from onboarding_buddy.firebase_settings import hosted
 from onboarding_buddy.ports.documents import Document
 from onboarding_buddy.ports.jobs import FIRST_BACKOFF_SECONDS, MAX_TRIES
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from onboarding_buddy.wiring import firebase_instance
 
 Endpoint = Callable[..., Any]
@@ -56,7 +56,7 @@ def as_schedule(every: timedelta) -> str:
 class CloudFunctions:
     def __init__(self) -> None:
         self._project = FirebaseProject.from_environment()
-        self._settings = hosted(Settings(), self._project.emulated)
+        self._settings = hosted(read_settings(), self._project.emulated)
         self._app = self._project.open_app()
         self._opening = threading.Lock()
         self._instance: Instance | None = None
@@ -76,7 +76,7 @@ class CloudFunctions:
         with self._opening:
             if self._instance is None:
                 address = {"public_url": self._settings.public_url or self._project.address}
-                self._instance = firebase_instance(self._settings.model_copy(update=address), self._project, self._app)
+                self._instance = firebase_instance(self._settings.changed(**address), self._project, self._app)
         return self._instance
 
     def _run(self, function: Function, data: object, user_id: str | None = None, address: str = "") -> Document:

@@ -12,7 +12,7 @@ def hosted(settings: Settings, emulated: bool = False) -> Settings:
     usual = {"embeddings": HOSTED_EMBEDDINGS if settings.model.startswith("openai:") else "none"}
     if emulated:
         usual["model"] = "none"
-    settings = settings.model_copy(update={name: usual[name] for name in usual.keys() - settings.model_fields_set})
+    settings = settings.changed(**{name: usual[name] for name in usual.keys() - settings.chosen})
     for name in MODELS:
         if (getattr(settings, name) or "").startswith("local"):
             raise InvalidInputError(f"Firebase runs no local model. Set BUDDY_{name.upper()} to openai:NAME or none.")

@@ -1,18 +1,34 @@
-"""Every setting, in one class. `.env.example` documents each of them."""
+"""Every setting, in one class. `.env.example` documents each of them.
+
+Values are read by click's types, since importing pydantic would take as long as indexing a small repository.
+"""
 
 import io
+import os
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal, Self, get_args
 
+import click
 from dotenv import load_dotenv
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from onboarding_buddy.errors import InvalidInputError
 from onboarding_buddy.text import decode
 
 ProfileName = Literal["default", "paper"]
+
+DEFAULT_HOME = user_data_path("onboarding-buddy", appauthor=False)
+PACKAGE = Path(__file__).parent
+BORROWED = ("openai_", "langsmith_")  # these keep the names that their services gave them
+
+
+class Whole(click.IntRange):
+    name = "whole number"
+
+
+class Number(click.FloatRange):
+    name = "number"
 
 
 def check_model_name(name: str) -> str:
@@ -22,32 +38,37 @@ def check_model_name(name: str) -> str:
     raise ValueError(f"'{name}' names no model; use openai:NAME, local, local:NAME or none")
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="BUDDY_", env_ignore_empty=True, frozen=True)
+def _absolute(folder: str) -> Path:
+    return Path(folder).expanduser().absolute()
 
-    home: Path = user_data_path("onboarding-buddy", appauthor=False)
+
+@dataclass(frozen=True)
+class Settings:
+    """A field that isn't text is annotated with what reads it. One that `repr` leaves out is a secret."""
+
+    home: Annotated[Path, _absolute] = DEFAULT_HOME
 
     # Models
-    model: str = "local"
-    contextualizer_model: str | None = None
-    enhancer_model: str | None = None
-    embeddings: str = "local"
-    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
-    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
-    temperature: float | None = Field(None, ge=0, le=2)
-    context_window: int | None = Field(None, ge=1024)
-    model_timeout: float = Field(60, gt=0)
+    model: Annotated[str, check_model_name] = "local"
+    contextualizer_model: Annotated[str | None, check_model_name] = None
+    enhancer_model: Annotated[str | None, check_model_name] = None
+    embeddings: Annotated[str, check_model_name] = "local"
+    openai_api_key: str | None = field(default=None, repr=False)
+    openai_base_url: str | None = None
+    temperature: Annotated[float | None, Number(0, 2)] = None
+    context_window: Annotated[int | None, Whole(1024)] = None
+    model_timeout: Annotated[float, Number(0, min_open=True)] = 60.0
 
     # The chain
-    profile: ProfileName = "default"
-    explain_only: bool = False
-    max_iterations: int = Field(15, ge=1)
-    step_depth: int = Field(2, ge=0, le=4)
-    history_depth: int = Field(3, ge=0)
-    k: int = Field(5, ge=1, le=50)
-    deadline: float | None = Field(None, gt=0)
-    token_budget: int | None = Field(None, ge=1)
-    max_agents: int | None = Field(None, ge=1)
+    profile: Annotated[ProfileName, click.Choice(get_args(ProfileName))] = "default"
+    explain_only: Annotated[bool, click.BOOL] = False
+    max_iterations: Annotated[int, Whole(1)] = 15
+    step_depth: Annotated[int, Whole(0, 4)] = 2
+    history_depth: Annotated[int, Whole(0)] = 3
+    k: Annotated[int, Whole(1, 50)] = 5
+    deadline: Annotated[float | None, Number(0, min_open=True)] = None
+    token_budget: Annotated[int | None, Whole(1)] = None
+    max_agents: Annotated[int | None, Whole(1)] = None
 
     # The project and its readers
     language: str | None = None
@@ -55,35 +76,37 @@ class Settings(BaseSettings):
     os: str | None = None
 
     # Tracing
-    tracing: bool = False
-    langsmith_api_key: SecretStr | None = Field(None, validation_alias="LANGSMITH_API_KEY")
-    langsmith_endpoint: str | None = Field(None, validation_alias="LANGSMITH_ENDPOINT")
-    langsmith_project: str = Field("onboarding-buddy", validation_alias="LANGSMITH_PROJECT")
+    tracing: Annotated[bool, click.BOOL] = False
+    langsmith_api_key: str | None = field(default=None, repr=False)
+    langsmith_endpoint: str | None = None
+    langsmith_project: str = "onboarding-buddy"
 
     # The instance
     repo: str | None = None
     public_url: str | None = None
-    page_size: int = Field(20, ge=1, le=200)
-    max_answers: int = Field(64, ge=1)
-    plugin_zip: Path | None = None
-    web_app: Path = Path(__file__).parent / "web"
+    page_size: Annotated[int, Whole(1, 200)] = 20
+    max_answers: Annotated[int, Whole(1)] = 64
+    plugin_zip: Annotated[Path | None, Path] = None
+    web_app: Annotated[Path, _absolute] = PACKAGE / "web"
 
     # Mail and GitHub
-    mail: Literal["outbox", "ses"] = "outbox"
+    mail: Annotated[Literal["outbox", "ses"], click.Choice(["outbox", "ses"])] = "outbox"
     mail_from: str | None = None
-    github_token: SecretStr | None = None
+    github_token: str | None = field(default=None, repr=False)
     github_api_url: str = "https://api.github.com"
-    webhook_secret: SecretStr | None = None
+    webhook_secret: str | None = field(default=None, repr=False)
 
-    @field_validator("model", "contextualizer_model", "enhancer_model", "embeddings")
-    @classmethod
-    def _names_a_model(cls, name: str | None) -> str | None:
-        return name and check_model_name(name)
+    chosen: frozenset[str] = frozenset()
+    """The settings that were given a value, even if it is the default."""
 
-    @field_validator("home", "web_app")
-    @classmethod
-    def _is_absolute(cls, folder: Path) -> Path:
-        return folder.expanduser().absolute()
+    def changed(self, **values: Any) -> Self:
+        return replace(self, chosen=self.chosen.union(values), **values)
+
+
+_FIELDS = [it for it in fields(Settings) if it.name != "chosen"]
+_READERS = {it.name: getattr(it.type, "__metadata__", [str])[0] for it in _FIELDS}
+VARIABLES = {name: (name if name.startswith(BORROWED) else f"buddy_{name}").upper() for name in _READERS}
+SECRETS = frozenset(VARIABLES[it.name] for it in _FIELDS if not it.repr)
 
 
 def load_settings(env_file: Path | None = None, **options: object) -> Settings:
@@ -91,14 +114,21 @@ def load_settings(env_file: Path | None = None, **options: object) -> Settings:
 
     That file is never looked for in the working folder, where a cloned repository could plant one.
     """
-    given = {name: value for name, value in options.items() if value is not None}
-    try:
-        env_file = env_file or Settings(**given).home / ".env"  # type: ignore[arg-type]
-        if env_file.exists():
-            load_dotenv(stream=io.StringIO(decode(env_file.read_bytes()), newline=None), interpolate=False)
-        return Settings(**given)  # type: ignore[arg-type]
-    except ValidationError as error:
-        problem = error.errors()[0]
-        name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
-        origin = f"--{name}" if name in given else f"BUDDY_{name.upper()}"
-        raise InvalidInputError(f"{origin}: {cause}.") from None
+    env_file = env_file or read_settings(**options).home / ".env"
+    if env_file.exists():
+        load_dotenv(stream=io.StringIO(decode(env_file.read_bytes()), newline=None), interpolate=False)
+    return read_settings(**options)
+
+
+def read_settings(**options: object) -> Settings:
+    """From the options and the environment, in which an empty value is unset and letter case doesn't count."""
+    environment = {variable.upper(): value for variable, value in os.environ.items() if value}
+    given = {name: (variable, environment[variable]) for name, variable in VARIABLES.items() if variable in environment}
+    given |= {name: (f"--{name}", str(value)) for name, value in options.items() if value is not None}
+    values = {}
+    for name, (origin, value) in given.items():
+        try:
+            values[name] = _READERS[name](value)
+        except (click.BadParameter, ValueError) as error:
+            raise InvalidInputError(f"{origin}: {str(error).removesuffix('.')}.") from None
+    return Settings().changed(**values)

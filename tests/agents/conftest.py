@@ -8,7 +8,7 @@ from onboarding_buddy.agents.assistant import Assistant
 from onboarding_buddy.agents.draft import Draft
 from onboarding_buddy.backends.folder import FolderBlobs
 from onboarding_buddy.codebase.library import Library
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.support.server import SHOP
 
 QUESTION = "How do I add a payment option?"
@@ -17,7 +17,7 @@ QUESTION = "How do I add a payment option?"
 @pytest.fixture(scope="session")
 def index_of(tmp_path_factory):
     def build(files):
-        library = Library(FolderBlobs(tmp_path_factory.mktemp("blobs")), Settings(embeddings="none"))
+        library = Library(FolderBlobs(tmp_path_factory.mktemp("blobs")), read_settings(embeddings="none"))
         contents = [(path, text.encode()) for path, text in files.items()]
         return library.refresh_from(contents, name="shop", commit=None, url="https://example.org/acme/shop")
 
@@ -41,7 +41,7 @@ class Asker:
         return self.start(*arguments, **options).result(600)
 
     def start(self, text=QUESTION, context=None, history=(), tokens_left=None, **settings):
-        self.assistant = self._assistant_for(Settings(**self._model.settings | settings))
+        self.assistant = self._assistant_for(read_settings(**self._model.settings | settings))
         self.question, self.draft = make_question(text, context, history), Draft()
 
         def answer():

@@ -11,7 +11,7 @@ from onboarding_buddy.agents.assistant import Assistant
 from onboarding_buddy.agents.models import embedded
 from onboarding_buddy.agents.profiles import DEFAULT_EMBEDDED
 from onboarding_buddy.cli.model_status import download_bar
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.support.model_server import plan
 from tests.support.server import eventually
 from tests.support.tools import missing
@@ -54,10 +54,10 @@ def test_the_chain_runs_on_a_real_model(ask, real_model):
 
 
 def test_assistants_share_one_model_that_answers_only_to_its_key(real_model):
-    settings = Settings(model=real_model)
+    settings = read_settings(model=real_model)
     Assistant(settings).check()
 
-    assert Assistant(settings.model_copy(update={"explain_only": True})).status().state == "ready"
+    assert Assistant(settings.changed(explain_only=True)).status().state == "ready"
     url = embedded.embedded_model(real_model, settings).endpoint(None).url
     assert url.startswith("http://127.0.0.1:")
     assert httpx.post(f"{url}/chat/completions", json={"messages": []}, trust_env=False).status_code == 401
@@ -79,7 +79,7 @@ def test_on_a_laptop_a_step_is_worked_out_when_it_is_opened(ask, model, monkeypa
 
 def test_questions_get_sources_while_the_model_downloads_once_with_a_bar(ask, hub, home, capsys):
     hub.files[HUB_PATH] = b"not really a model" * 1_000
-    assistant = Assistant(Settings(model="local"))
+    assistant = Assistant(read_settings(model="local"))
     assistant.prepare(download_bar())
 
     answer = ask(model="local")
@@ -92,14 +92,14 @@ def test_questions_get_sources_while_the_model_downloads_once_with_a_bar(ask, hu
 
     requests = len(hub.received)
     embedded._models.pop(home / "models" / embedded.DEFAULT_FILE)
-    settled(Assistant(Settings(model="local")))
+    settled(Assistant(read_settings(model="local")))
     assert len(hub.received) == requests
 
 
 def test_a_model_that_cannot_be_downloaded_says_why_in_each_answer(ask, hub):
     hub.status = 403
 
-    assert settled(Assistant(Settings(model="local"))).state == "unavailable"
+    assert settled(Assistant(read_settings(model="local"))).state == "unavailable"
     assert "could not be downloaded (Hugging Face answered 403)" in ask(model="local").notice.text
 
 
@@ -107,7 +107,7 @@ def test_a_model_that_cannot_be_downloaded_says_why_in_each_answer(ask, hub):
 def test_nothing_is_downloaded_to_a_machine_without_room(hub, monkeypatch, probe, cause):
     monkeypatch.setattr(probe, lambda *_: SimpleNamespace(available=1e9, free=1e9))
 
-    assert cause in settled(Assistant(Settings(model="local"))).detail
+    assert cause in settled(Assistant(read_settings(model="local"))).detail
     assert hub.received == []
 
 

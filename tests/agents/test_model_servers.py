@@ -9,7 +9,7 @@ import pytest
 
 from onboarding_buddy.agents.assistant import Assistant
 from onboarding_buddy.errors import UnavailableError
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.support.model_server import DROP, HANG_UP, Call, Failure, Hold, Reply, chunk, default_script, plan
 from tests.support.server import SHOP, eventually
 
@@ -235,7 +235,7 @@ def test_an_unreachable_server_is_named(ask):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         host = f"127.0.0.1:{not_listening.getsockname()[1]}"
-        notice = ask(OPENAI_BASE_URL=f"http://ana:pass-word@{host}/v1").notice
+        notice = ask(openai_base_url=f"http://ana:pass-word@{host}/v1").notice
 
     assert f"The model server at {host} can't be reached" in notice.text
 
@@ -243,9 +243,9 @@ def test_an_unreachable_server_is_named(ask):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"OPENAI_BASE_URL": None, "OPENAI_API_KEY": None}, "needs a key"),
-        ({"OPENAI_BASE_URL": "localhost:11434"}, "is not an address"),
-        ({"OPENAI_API_KEY": "“quoted”"}, "Paste it again"),
+        ({"openai_base_url": None, "openai_api_key": None}, "needs a key"),
+        ({"openai_base_url": "localhost:11434"}, "is not an address"),
+        ({"openai_api_key": "“quoted”"}, "Paste it again"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_before_any_request(ask, settings, cause):
@@ -254,11 +254,11 @@ def test_settings_that_cannot_work_are_refused_before_any_request(ask, settings,
 
 
 def test_an_address_that_no_client_takes_is_named(ask):
-    assert "Check OPENAI_BASE_URL" in ask(OPENAI_BASE_URL="http://127.0.0.1:1/v\x01").notice.text
+    assert "Check OPENAI_BASE_URL" in ask(openai_base_url="http://127.0.0.1:1/v\x01").notice.text
 
 
 def test_check_makes_one_tiny_request_and_names_what_is_wrong(model):
-    assistant = Assistant(Settings(**model.settings))
+    assistant = Assistant(read_settings(**model.settings))
     assistant.check()
     assert [request.input_tokens < 30 for request in model.requests] == [True]
 
@@ -324,6 +324,6 @@ def test_a_model_that_runs_on_leaves_an_answer_and_a_scratchpad_that_fit_in_a_do
 def test_a_reply_that_is_no_proper_stream_is_read_or_named(ask, service, body, markdown):
     service.files["/v1/chat/completions"] = body.encode()
     service.media_type = {"{": "application/json", "<": "text/html"}.get(body[0], "text/plain")
-    answer = ask(OPENAI_BASE_URL=f"{service.url}/v1/")
+    answer = ask(openai_base_url=f"{service.url}/v1/")
 
     assert answer.markdown == markdown if markdown else "not a chat completion" in answer.notice.text

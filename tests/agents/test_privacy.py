@@ -6,7 +6,7 @@ import re
 import pytest
 
 from onboarding_buddy.agents.assistant import Assistant
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.support.model_server import Call, default_script
 from tests.support.server import run_buddy
 
@@ -50,7 +50,7 @@ def test_tracing_gives_one_trace_for_a_question_with_its_steps_and_tools(ask, mo
         return [Call("find_text", {"text": "charge"})] if searches else default_script(request)
 
     model.script = script
-    ask(STEPS, tracing=True, LANGSMITH_ENDPOINT=service.url, LANGSMITH_API_KEY="trace-key")
+    ask(STEPS, tracing=True, langsmith_endpoint=service.url, langsmith_api_key="trace-key")
 
     sent = b"".join(body for _, body in service.received).decode()
     assert len(set(re.findall(r'"trace_id":\s*"([\w-]+)"', sent))) == 1
@@ -68,11 +68,11 @@ def test_tracing_gives_one_trace_for_a_question_with_its_steps_and_tools(ask, mo
         ({"model": "none", "embeddings": "openai:e"}, "Code is sent to api.openai.com."),
         ({"model": "local", "enhancer_model": "openai:m"}, "Code is sent to api.openai.com."),
         ({"model": "local", "tracing": True}, "Code is sent to LangSmith."),
-        ({"model": "openai:m", "OPENAI_BASE_URL": "https://ana:pw@llm.example.org/v1"}, "sent to llm.example.org."),
+        ({"model": "openai:m", "openai_base_url": "https://ana:pw@llm.example.org/v1"}, "sent to llm.example.org."),
     ],
 )
 def test_the_status_says_where_code_goes(settings, detail):
-    status = Assistant(Settings(OPENAI_API_KEY="key", **settings)).status()
+    status = Assistant(read_settings(openai_api_key="key", **settings)).status()
 
     assert status.detail.endswith(detail)
     assert status.leaves_machine == ("sent to" in detail)

@@ -2,7 +2,7 @@ import pytest
 
 from onboarding_buddy.backends.folder import FolderBlobs
 from onboarding_buddy.codebase.library import Library
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.support.model_server import ModelServer
 from tests.support.server import write_files
 
@@ -22,7 +22,7 @@ def blobs(home):
 @pytest.fixture
 def open_library(blobs):
     """Each call stands for another process on the same data."""
-    return lambda **settings: Library(blobs, Settings(**settings))
+    return lambda **settings: Library(blobs, read_settings(**settings))
 
 
 @pytest.fixture

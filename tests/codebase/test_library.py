@@ -10,7 +10,7 @@ from onboarding_buddy.codebase import table
 from onboarding_buddy.codebase.library import Library
 from onboarding_buddy.codebase.snapshot import File
 from onboarding_buddy.errors import NotFoundError, WrongStateError
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.codebase.repositories import found, stored_bytes
 from tests.support.server import write_files
 
@@ -135,11 +135,11 @@ def test_a_kill_at_any_moment_leaves_the_old_index_or_the_new(repo, home):
     for moment in itertools.count():
         dying, sound = DyingBlobs(home / str(moment)), FolderBlobs(home / str(moment))
         for version in ("one", "two", "three", "old"):
-            Library(sound, Settings()).refresh(str(write_files(repo, {"a.txt": version})))
+            Library(sound, read_settings()).refresh(str(write_files(repo, {"a.txt": version})))
         dying.changes_left = moment
         with contextlib.suppress(KilledError):
-            Library(dying, Settings()).refresh(str(write_files(repo, {"a.txt": "new"})))
-        (passage,) = Library(sound, Settings()).current().search("old new", 5)
+            Library(dying, read_settings()).refresh(str(write_files(repo, {"a.txt": "new"})))
+        (passage,) = Library(sound, read_settings()).current().search("old new", 5)
         seen.add(passage.text)
         if dying.changes_left >= 0:
             break

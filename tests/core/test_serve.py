@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from onboarding_buddy.wiring import data_folder, local_instance
 from tests.support.server import buddy_serve, eventually, run_buddy, write_files
 
@@ -94,11 +94,11 @@ def test_a_repository_keeps_its_data_however_it_is_spelled(shop, monkeypatch):
     folders = [str(shop), "~/shop", f"{shop}/shop/.."]
     urls = ["https://example.org/a/b", "https://user:token@example.org/a/b.git", "git@example.org:a/b.git"]
     for spellings in (folders, urls):
-        assert len({data_folder(Settings(), "instances", spelling) for spelling in spellings}) == 1
+        assert len({data_folder(read_settings(), "instances", spelling) for spelling in spellings}) == 1
 
 
 def test_a_damaged_database_is_named_and_the_others_are_saved(home, tmp_path):
-    local_instance(Settings(), home / "studies/sound")
+    local_instance(read_settings(), home / "studies/sound")
     write_files(home, {"instances/damaged/documents.sqlite": "no database " * 500})
     assert "damaged" in refusal("backup", tmp_path / "backup.zip")
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:

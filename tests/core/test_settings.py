@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from onboarding_buddy.errors import InvalidInputError
-from onboarding_buddy.settings import Settings, load_settings
+from onboarding_buddy.settings import VARIABLES, load_settings
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
 
@@ -17,8 +17,7 @@ def _own_environment(monkeypatch):
 
 def test_the_example_documents_every_setting_and_no_other():
     documented = set(re.findall(r"^# ?([A-Z_]+)=", EXAMPLE.read_text(encoding="utf-8"), re.MULTILINE))
-    declared = {field.validation_alias or f"BUDDY_{name.upper()}" for name, field in Settings.model_fields.items()}
-    assert {name for name in documented if not name.startswith(("AWS_", "BUDDY_LINK"))} == declared
+    assert {name for name in documented if not name.startswith(("AWS_", "BUDDY_LINK"))} == set(VARIABLES.values())
 
 
 def test_options_win_over_the_environment_which_wins_over_the_file(home):
@@ -47,3 +46,33 @@ def test_a_wrong_value_is_named(home):
     (home / ".env").write_text("BUDDY_TEMPERATURE=0,5\n", encoding="utf-8")
     with pytest.raises(InvalidInputError, match="BUDDY_TEMPERATURE"):
         load_settings()
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "cause"),
+    [
+        ("BUDDY_K", "many", "not a valid whole number"),
+        ("BUDDY_K", "51", "not in the range"),
+        ("BUDDY_MODEL_TIMEOUT", "0", "not in the range"),
+        ("BUDDY_TRACING", "perhaps", "not a valid boolean"),
+        ("BUDDY_PROFILE", "thesis", "'default', 'paper'"),
+        ("BUDDY_ENHANCER_MODEL", "gpt", "names no model"),
+    ],
+)
+def test_the_cause_is_named_too(variable, value, cause):
+    os.environ[variable] = value
+    with pytest.raises(InvalidInputError, match=f"^{variable}: .*{cause}"):
+        load_settings()
+
+
+def test_letter_case_does_not_count(home):
+    (home / ".env").write_text("buddy_k=7\nBUDDY_TRACING=Yes\n", encoding="utf-8")
+    settings = load_settings()
+    assert (settings.k, settings.tracing) == (7, True)
+
+
+def test_secrets_stay_out_of_logs():
+    secrets = ("openai_api_key", "langsmith_api_key", "github_token", "webhook_secret")
+    settings = load_settings(**dict.fromkeys(secrets, "hunter2"))
+    assert settings.github_token == "hunter2"
+    assert "hunter2" not in repr(settings)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from onboarding_buddy.backends.cloud_storage import CloudStorageBlobs
 from onboarding_buddy.cli.deployment.bundle import WEB_APP, copy_project
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.firebase.requirements import withhold_other_modules
 from tests.support.emulators import (
     firestore_host,
@@ -39,10 +39,10 @@ import firebase_admin, main
 from onboarding_buddy.api.function import Call
 from onboarding_buddy.api.table import TABLE
 from onboarding_buddy.firebase_project import FirebaseProject
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import Settings, read_settings
 from onboarding_buddy.wiring import firebase_instance
 
-instance = firebase_instance(Settings(), FirebaseProject.from_environment(), firebase_admin.get_app())
+instance = firebase_instance(read_settings(), FirebaseProject.from_environment(), firebase_admin.get_app())
 instance.accounts.add("owner", user_id="owner")
 
 def call(function, **request):
@@ -107,8 +107,8 @@ def emulator_suite(folder: Path, **settings):
     load_rules(project, "firestore.rules").raise_for_status()
     blobs = CloudStorageBlobs(storage_bucket(f"{project}.appspot.com"))
     ports = configure(cloud_folder(folder))
-    if Settings().web_app.is_dir():
-        shutil.copytree(Settings().web_app, folder / WEB_APP)
+    if read_settings().web_app.is_dir():
+        shutil.copytree(read_settings().web_app, folder / WEB_APP)
     environment = settings | {
         "FIRESTORE_EMULATOR_HOST": firestore_host(),
         "STORAGE_EMULATOR_HOST": storage_url(),

@@ -20,7 +20,7 @@ from onboarding_buddy.cli.deployment import rollout
 from onboarding_buddy.cli.deployment.bundle import PACKAGE, WEB_APP
 from onboarding_buddy.cli.deployment.programs import Google
 from onboarding_buddy.codebase.library import Library
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.firebase.pushes import clone_of_origin
 from tests.firebase.suite import MANIFEST, run_in_cloud
 from tests.support.emulators import ROOT, firestore_documents, firestore_host, storage_bucket, storage_url
@@ -105,7 +105,7 @@ def test_a_deploy_sets_everything_up_and_a_second_changes_only_what_differs(live
     address, _, code = done.stdout.strip().partition("/#code=")
     assert address == f"https://{live.id}.web.app", done.stderr
     assert live.documents.get(f"codes/{digest(code)}") == {"user": "owner"}
-    assert "shop/payments.py" in Library(live.blobs, Settings()).current().snapshot
+    assert "shop/payments.py" in Library(live.blobs, read_settings()).current().snapshot
     assert {"grant roles/iam.serviceAccountTokenCreator", "apps:create WEB Onboarding Buddy"} <= set(live["changes"])
     assert live["changes"][-1] == "deploy"
 

@@ -16,7 +16,7 @@ from onboarding_buddy.cloud_functions import CloudFunctions
 from onboarding_buddy.codebase.library import Library
 from onboarding_buddy.errors import UNEXPECTED, BuddyError
 from onboarding_buddy.firebase_project import queue_name
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.firebase import requirements
 from tests.firebase.suite import DEPLOYED, MANIFEST, OPEN_INSTANCE, cloud_folder, emulated, run_in_cloud
 from tests.support.emulators import ROOT, new_project, storage_bucket
@@ -89,7 +89,7 @@ def test_starting_a_function_imports_nothing_heavy(cloud):
 
 def test_functions_without_a_model_need_neither_its_key_nor_langchain_nor_faiss(cloud, shop):
     project = new_project()
-    Library(CloudStorageBlobs(storage_bucket(project)), Settings()).refresh(str(shop))
+    Library(CloudStorageBlobs(storage_bucket(project)), read_settings()).refresh(str(shop))
     script = """
 for function in ("me", "list_chats", "plugin_info", "tend_snapshots", "tend_study", "drop_expired_codes"):
     call(function)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from tests.support.tools import missing, need_program
 
 AXE = Path(__file__).parents[2] / "ui/node_modules/axe-core/axe.min.js"
@@ -33,7 +33,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @contextmanager
 def launch_chromium():
     program = os.environ.get("CHROMIUM") or need_program("chromium", "chromium-browser", "google-chrome")
-    if not (Settings().web_app / "index.html").exists():
+    if not (read_settings().web_app / "index.html").exists():
         missing("the built web app")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)

@@ -2,7 +2,7 @@
 
 with ModelServer() as model:
     model.script = lambda request: plan("Two things.", "Read", "Edit") if request.stage == "answer" else "Done."
-    settings = Settings(**model.settings)  # or start `buddy` with model.env
+    settings = read_settings(**model.settings)  # or start `buddy` with model.env
 """
 
 import asyncio
@@ -184,7 +184,7 @@ class ModelServer:
 
     @property
     def settings(self):
-        return {"model": "openai:scripted", "OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": "test-key"}
+        return {"model": "openai:scripted", "openai_base_url": self.url, "openai_api_key": "test-key"}
 
     async def _listen(self):
         self._loop, self._closing = asyncio.get_running_loop(), asyncio.Event()

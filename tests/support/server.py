@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from onboarding_buddy.cli.client import Client
 from onboarding_buddy.cli.server.running import address_of, listen, running
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from onboarding_buddy.wiring import local_instance
 
 BUDDY = [sys.executable, "-m", "onboarding_buddy"]
@@ -88,7 +88,7 @@ class Served:
 def serve_here(open_local, **settings):
     """Serves the instance that `open_local(settings)` returns from this process, which is quick to start."""
     listener = listen(port=0)
-    local = open_local(Settings(public_url=address_of(listener), **settings))
+    local = open_local(read_settings(public_url=address_of(listener), **settings))
     with running(local, listener):
         yield Served(local.instance.link(local.owner_code), instance=local.instance)
 

@@ -24,7 +24,7 @@ from onboarding_buddy.api.table import TABLE
 from onboarding_buddy.cli.client import Client
 from onboarding_buddy.cli.studies.home import study_folder
 from onboarding_buddy.clock import now
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import read_settings
 from onboarding_buddy.study.export import joined
 from onboarding_buddy.study.outline import Outline
 from onboarding_buddy.study.reading import read_study
@@ -38,7 +38,7 @@ HTTP = httpx.Client(timeout=600, limits=httpx.Limits(max_connections=None, max_k
 
 def write_study(folder, repo, **changes):
     """That of `buddy study init`, with the id `trial`: groups assisted and control, tasks setup, trace and guard."""
-    write_starter(folder, str(repo), Settings().home)
+    write_starter(folder, str(repo), read_settings().home)
     usual = {"id": "trial", "registrations_per_hour": 100_000, "randomisation": {"seed": "1"}}
     return edit_study(folder / "study.yaml", **usual | changes)
 
@@ -122,7 +122,7 @@ class Running:
         self.served, self.instance, self.address = served, served.instance, served.address
         self.owner, self.visitor = served.owner(), Client(served.address, HTTP)
         self.invitation = self.owner.call("list_invitations")["invitations"][0]
-        self.folder = study_folder(self.instance.settings if self.instance else Settings(), study_id)
+        self.folder = study_folder(self.instance.settings if self.instance else read_settings(), study_id)
 
     def register(self, address, **details):
         self.visitor.call(

@@ -19,7 +19,7 @@ def _client(endpoint: str | None, key: str | None) -> langsmith.Client:
 
 
 def _client_for(settings: Settings) -> langsmith.Client | None:
-    key = settings.langsmith_api_key.get_secret_value() if settings.langsmith_api_key else None
+    key = settings.langsmith_api_key
     return _client(settings.langsmith_endpoint, key) if settings.tracing else None
 
 

@@ -19,7 +19,7 @@ def github_push(call: Call, request: Delivery) -> Receipt:
     """Queue a look at the followed branch. GitHub waits ten seconds for this reply, and never sends again."""
     instance, secret = call.instance, call.instance.settings.webhook_secret
     signature = request.headers.get("x-hub-signature-256", "").encode(errors="replace")
-    if not (secret and hmac.compare_digest(signature, sign(secret.get_secret_value(), request.body).encode())):
+    if not (secret and hmac.compare_digest(signature, sign(secret, request.body).encode())):
         raise ForbiddenError("The signature is wrong. Give the webhook the secret that `buddy deploy` printed.")
     if request.headers.get("x-github-event") != "push" or not branch.followed(instance.documents):
         return Receipt(queued=False)

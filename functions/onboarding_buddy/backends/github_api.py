@@ -61,7 +61,7 @@ class GitHubApi:
 
         headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
         if token := self._settings.github_token:
-            headers["Authorization"] = f"Bearer {token.get_secret_value()}"
+            headers["Authorization"] = f"Bearer {token}"
         # httpx drops the token when a redirect leads to another origin, as a tarball's does.
         return httpx.Client(
             base_url=self._settings.github_api_url, headers=headers, timeout=TIMEOUT_SECONDS, follow_redirects=True

@@ -40,7 +40,7 @@ class Desk:
         key = (terms.model, terms.profile, terms.explain_only)
         if key not in self._assistants:
             chosen = {"model": terms.model, "profile": terms.profile, "explain_only": terms.explain_only}
-            self._assistants.setdefault(key, Assistant(self._settings.model_copy(update=chosen)))
+            self._assistants.setdefault(key, Assistant(self._settings.changed(**chosen)))
         return self._assistants[key]
 
     def index(self, terms: Terms, snapshot: str | None = None) -> "Index":

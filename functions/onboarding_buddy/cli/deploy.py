@@ -85,7 +85,7 @@ def command(
     target = to_emulators(project) if emulated else to_google(settings, project, str(region), folder / "bundle")
     say(f"Uploading {upload}.")
     address = {"public_url": settings.public_url or target.project.address}
-    instance = firebase_instance(settings.model_copy(update=address), target.project, target.app)
+    instance = firebase_instance(settings.changed(**address), target.project, target.app)
     contents.upload(instance)
     if settings.plugin_zip:
         offer_plugin(instance.blobs, settings.plugin_zip)

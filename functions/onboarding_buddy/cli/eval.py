@@ -60,7 +60,7 @@ def command(
     for settings in runs:
         click.echo(f"Trying {settings.embeddings} with the {settings.profile} profile...", err=True)
         with TemporaryDirectory(prefix="buddy-") as scratch:
-            blobs = repository_blobs(settings.model_copy(update={"home": Path(scratch)}), "trial")
+            blobs = repository_blobs(settings.changed(home=Path(scratch)), "trial")
             scores.append(run_trial(trial, settings, blobs, k))
     plot = plot or data_folder(runs[0], "evaluations", source).with_suffix(".png")
     if as_json:

@@ -45,7 +45,7 @@ def command(
     public_url = public_url or settings.public_url
     check_exposure(host, public_url)
     listener = listen(host, port)
-    settings = settings.model_copy(update={"public_url": public_url or address_of(listener)})
+    settings = settings.changed(public_url=public_url or address_of(listener))
     hosting = host_study(settings, study, repo) if study else host_repository(settings, repo or settings.repo or ".")
     with hosting as local, running(local, listener, behind_proxy=bool(public_url)):
         if settings.plugin_zip:

@@ -66,7 +66,7 @@ class HostedEmbedder:
         key = self._settings.openai_api_key
         if not key and self._url == OPENAI:
             raise UnavailableError("OpenAI's embeddings need a key. Set OPENAI_API_KEY, or use --embeddings local.")
-        return httpx.Client(headers={"Authorization": f"Bearer {key.get_secret_value().strip()}"} if key else {})
+        return httpx.Client(headers={"Authorization": f"Bearer {key.strip()}"} if key else {})
 
     def _request(self, texts: Sequence[str], timeout: float) -> Array:
         try:

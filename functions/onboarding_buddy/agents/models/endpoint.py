@@ -26,7 +26,7 @@ class Endpoint:
 
 def hosted_endpoint(name: str, settings: Settings) -> Endpoint:
     url = (settings.openai_base_url or OPENAI_URL).strip().rstrip("/")
-    key = settings.openai_api_key.get_secret_value().strip() if settings.openai_api_key else ""
+    key = settings.openai_api_key.strip() if settings.openai_api_key else ""
     if not key and url == OPENAI_URL:
         raise UnavailableError(f"{name} needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for another server.")
     if not (key.isascii() and key.isprintable()):

@@ -3,10 +3,8 @@
 import os
 from collections.abc import Iterable
 
-from pydantic import SecretStr
-
 from onboarding_buddy.firebase_project import FirebaseProject
-from onboarding_buddy.settings import Settings
+from onboarding_buddy.settings import SECRETS, VARIABLES, Settings
 
 OF_THIS_MACHINE = {"home", "repo", "web_app", "plugin_zip"}
 AWS_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
@@ -16,25 +14,22 @@ ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
 
 def chosen(settings: Settings) -> dict[str, object]:
     """By the name of its variable, each setting that isn't left at its default."""
-    names = settings.model_fields_set - OF_THIS_MACHINE
+    names = settings.chosen - OF_THIS_MACHINE
     if not settings.tracing:
         names -= {name for name in names if name.startswith("langsmith")}
-    fields = Settings.model_fields
-    variables = {
-        str(fields[name].validation_alias or f"BUDDY_{name.upper()}"): getattr(settings, name) for name in names
-    }
+    variables = {VARIABLES[name]: getattr(settings, name) for name in names}
     if settings.mail == "ses":
-        variables |= {name: SecretStr(os.environ[name]) for name in AWS_KEYS}
-        variables[AWS_REGION] = os.environ[AWS_REGION]
+        variables |= {name: os.environ[name] for name in (*AWS_KEYS, AWS_REGION)}
     return {name: value for name, value in sorted(variables.items()) if value is not None}
 
 
 def secrets_of(settings: Settings) -> dict[str, str]:
-    return {name: value.get_secret_value() for name, value in chosen(settings).items() if isinstance(value, SecretStr)}
+    return {name: str(value) for name, value in chosen(settings).items() if name in SECRETS or name in AWS_KEYS}
 
 
 def dotenv(settings: Settings, project: FirebaseProject, secrets: Iterable[str]) -> str:
-    variables = {name: value for name, value in chosen(settings).items() if not isinstance(value, SecretStr)}
+    hidden = secrets_of(settings)
+    variables = {name: value for name, value in chosen(settings).items() if name not in hidden}
     variables |= {
         "BUDDY_SITE": project.site,
         "BUDDY_REGION": project.region,

@@ -98,5 +98,5 @@ def try_model(settings: Settings, assistance: Assistance) -> str:
     model = assistance.model or settings.model
     if model == "none":
         raise WrongStateError("There is none, so the group would get only sources. Name one with --model.")
-    Assistant(settings.model_copy(update={"model": model, "profile": assistance.profile})).check()
+    Assistant(settings.changed(model=model, profile=assistance.profile)).check()
     return f"{model} answers."

@@ -33,13 +33,13 @@ BEGINS = timedelta(days=14)
 
 
 def rehearse(settings: Settings, file: Path, participants: int, seed: int, out: Path) -> None:
-    model = settings.model if "model" in settings.model_fields_set else "none"
+    model = settings.model if "model" in settings.chosen else "none"
     definition = for_rehearsal(read_study(file), participants, model)
     check_replaceable(out, ["study.yaml", *(f"{table}.csv" for table in TABLES)], run=None)
     travel_to(datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0) - BEGINS)
     try:
         with (
-            throwaway(settings.model_copy(update={"model": model}), definition) as local,
+            throwaway(settings.changed(model=model), definition) as local,
             httpx.Client(timeout=600) as http,
         ):
             instance = local.instance
@@ -73,7 +73,7 @@ def throwaway(settings: Settings, definition: Definition) -> Iterator[Local]:
     listener = listen(port=0)
     quiet = {"public_url": address_of(listener), "mail": "outbox", "embeddings": "none", "tracing": False}
     with listener, TemporaryDirectory(prefix="rehearsal-", dir=settings.home, ignore_cleanup_errors=True) as folder:
-        local = local_instance(settings.model_copy(update=quiet), Path(folder))
+        local = local_instance(settings.changed(**quiet), Path(folder))
         study = publish_study(local.instance, definition, simulated=True)
         for terms in study_terms(local.instance, study):
             try:
