@@ -3,8 +3,10 @@
 import re
 import string
 from collections.abc import Iterator
+from functools import lru_cache
 
 from onboarding_buddy.codebase.languages import PROSE, language_of, suffix_of
+from onboarding_buddy.codebase.patterns import Patterns, as_ascii
 
 Span = tuple[int, int]
 
@@ -17,20 +19,14 @@ REFERENCE = re.compile(
 )
 RANDOM = r"(?=(?:[^\d\n]*+\d){3})(?=.*[A-Za-z])(?:key-|base64:)?[A-Za-z\d+][A-Za-z\d+/=]{15,}"
 
-_HINTS = [
-    re.compile(rf"{hint}[\w.-]{{0,32}}+")
-    for hint in (
-        "pass",
-        r"pw(?:d|\b(?<=[\w.]pw))",
-        "secret",
-        "token",
-        "credential",
-        r"auth(?:\b|(?<=_auth))",
-        r"_pat\b",
-        "salt",
-        r"key(?:(?<=[\w.-]key)|(?=\W{1,5}[\w-]{16}))",
-    )
-]
+_HINT_ENDINGS = {
+    **dict.fromkeys(["pass", "secret", "token", "credential", "salt"], ""),
+    "pw": r"(?:d|\b(?<=[\w.]pw))",
+    "auth": r"(?:\b|(?<=_auth))",
+    "_pat": r"\b",
+    "key": r"(?:(?<=[\w.-]key)|(?=\W{1,5}[\w-]{16}))",
+}
+_HINTS = Patterns([(hint, rf"{ending}[\w.-]{{0,32}}+") for hint, ending in _HINT_ENDINGS.items()])
 _NAME_CHARACTERS = string.ascii_lowercase + string.digits + "_.-"
 _SECRET_NAME = re.compile(
     r"(?:pass(?:word|wd|phrase)|(?:^|_|admin|db|key|mail|require|root|smtp|store|user)(?:pass|pwd?)"
@@ -54,7 +50,7 @@ _BRANCH = re.compile(r"""(?: \? ["']?|\bcase ["']?)[\w.]*$""")  # the colon that
 # Each form is where it applies, a pattern for the line before the name, and one for what follows the name.
 # In code only a literal is a value; in settings and in strings, so is a bare word.
 _FORMS = [
-    (places, re.compile(before), re.compile(after))
+    (set(places.split()), re.compile(before), re.compile(after))
     for places, before, after in [
         # password = "x"
         ("code data", "", rf"""["'\]]{{0,2}}{_TYPE}?[ \t]*(?:[:?]?=\s*|=>|:)[ \t]*{_ANCHOR}{_WRAPPER}{_QUOTED}"""),
@@ -113,15 +109,15 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 def assigned_secrets(text: str, path: str) -> Iterator[Span]:
     is_code = language_of(path) not in (None, "Shell") or suffix_of(path) in _DECLARATIONS
     is_wording = bool(_WORDING.search(path))
-    lower = text.encode("ascii", "replace").lower().decode()  # str.lower() can change a text's length
-    for found in (found for hint in _HINTS for found in hint.finditer(lower)):
+    lower = as_ascii(text).lower().decode()  # str.lower() can change a text's length
+    for found in _HINTS.matches(lower):
         if is_wording and not _DIGIT_AHEAD.match(lower, found.end()):
             continue  # thousands of labels, none of which could pass for random
         lead = lower[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
         line_start = found.start() - len(lead)
         start, end = line_start + len(lead.rstrip(_NAME_CHARACTERS)), found.end()
         start += 2 * text.startswith("--", start)
-        name = _SECRET_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", text[start:end]).lower())
+        name = _secret_name(text[start:end])
         if not name:
             continue
         # In code, a name may be the last link of a chain such as `process.env.API_KEY` or `user.setPassword`.
@@ -131,12 +127,17 @@ def assigned_secrets(text: str, path: str) -> Iterator[Span]:
             yield from (line.span() for line in _LINE.finditer(text, *value.span("value")))
 
 
+@lru_cache(maxsize=1024)
+def _secret_name(name: str) -> re.Match[str] | None:
+    return _SECRET_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).lower())
+
+
 def _value_at(text: str, end: int, before: str, is_code: bool) -> re.Match[str] | None:
     if is_code and text.startswith((":", " :", '":', '" :', "':", "' :"), end) and _BRANCH.search(before):
         return None
     in_string = (before.count('"') + before.count("'")) % 2
     places = {"data"} if not is_code else {"code", "string"} if in_string else {"code"}
-    forms = (after for where, lead, after in _FORMS if not places.isdisjoint(where.split()) and lead.search(before))
+    forms = (after for where, lead, after in _FORMS if places & where and lead.search(before))
     return next(filter(None, (form.match(text, end) for form in forms)), None)
 
 

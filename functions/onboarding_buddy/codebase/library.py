@@ -6,7 +6,6 @@ history    recent authors
 """
 
 import logging
-import os
 import threading
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -23,13 +22,13 @@ from onboarding_buddy.codebase.shelf import Shelf
 from onboarding_buddy.codebase.snapshot import History, Snapshot
 from onboarding_buddy.codebase.table import Table, changed_paths, read_table, table_of
 from onboarding_buddy.codebase.vector_store import Progress, VectorStore
+from onboarding_buddy.codebase.workers import cores
 from onboarding_buddy.errors import NotFoundError, WrongStateError
 from onboarding_buddy.ports.blobs import Blobs
 from onboarding_buddy.settings import Settings
 
 UNCITED_SNAPSHOTS = 3  # another process may be answering from one of them
 STALE_SHARE = 0.005  # of the files. Catching up on fewer is quicker than storing the table after each edit
-MAX_WORKERS = 8
 
 log = logging.getLogger(__name__)
 
@@ -218,7 +217,7 @@ class Library:
         workers: int | None = None,
     ) -> None:
         if index.vectors:
-            index.vectors.build(on_progress, stop, workers or min(os.cpu_count() or 1, MAX_WORKERS))
+            index.vectors.build(on_progress, stop, workers or cores())
 
     def _history(self, snapshot: Snapshot) -> History:
         """Where git can't be asked, as in the cloud, the last history that was stored stands in."""

@@ -2,58 +2,60 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from onboarding_buddy.codebase.assignments import RANDOM, REFERENCE, Span, assigned_secrets
 from onboarding_buddy.codebase.languages import suffix_of
+from onboarding_buddy.codebase.patterns import Patterns
 
 MASK = "MASKED"  # a bare word keeps YAML, TOML and shell well formed
 
-# Each pattern starts with a literal, which `re` finds an order of magnitude faster than an alternation.
-_KNOWN_SHAPES = [
-    re.compile(rf"{prefix}(?<![A-Za-z0-9]{prefix}){rest}", re.ASCII)
-    for prefix, rest in {
-        "A[KS]IA": r"[A-Z0-9]{16}\b",
-        "AIza": r"[\w-]{35}",
-        "gh": r"[pousr]_\w{30,}",
-        "github_pat_": r"\w{30,}",
-        "glpat-": r"[\w-]{20,}",
-        "hf_": r"[A-Za-z]{34}\b",
-        "npm_": r"[A-Za-z0-9]{36}\b",
-        "pypi-AgE": r"[\w-]{40,}",
-        "sk-": r"(?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}",
-        "sk_": r"(?:live|test)_\w{16,}",
-        "whsec_": r"\w{20,}",
-        "xox": r"[abeprs]-[\w-]{10,}",
-        r"SG\.": r"[\w-]{20,40}\.[\w-]{20,}",
-        "eyJ": r"[\w-]{8,999}+\.eyJ[\w-]{8,}+\.[\w-]{8,}",
-    }.items()
-]
+_KNOWN_SHAPES = {
+    **dict.fromkeys(["AKIA", "ASIA"], r"[A-Z0-9]{16}\b"),
+    "AIza": r"[\w-]{35}",
+    **dict.fromkeys(["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], r"\w{30,}"),
+    "glpat-": r"[\w-]{20,}",
+    "hf_": r"[A-Za-z]{34}\b",
+    "npm_": r"[A-Za-z0-9]{36}\b",
+    "pypi-AgE": r"[\w-]{40,}",
+    "sk-": r"(?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}",
+    "sk_": r"(?:live|test)_\w{16,}",
+    "whsec_": r"\w{20,}",
+    "xox": r"[abeprs]-[\w-]{10,}",
+    "SG.": r"[\w-]{20,40}\.[\w-]{20,}",
+    "eyJ": r"[\w-]{8,999}+\.eyJ[\w-]{8,}+\.[\w-]{8,}",
+}
 _IN_CONTEXT = [
-    re.compile(r"://[^\s/:@\"'<>]{0,200}+:(?P<value>[^\s/\"'<>]{1,200})@(?=[\w\[${])"),
-    re.compile(r"://(?<!http://)(?<!https://)\w*+:(?P<value>(?!\d+/)[\w+/=]{1,200})@"),  # base64, left unescaped
-    re.compile(r"_AUTH[=:] ?[\"']?\w+[/:](?P<value>[^\s\"'/]{1,200})"),  # a user with a password
-    re.compile(r"://(?P<value>\w{20,200})@"),
-    re.compile(r"Bearer (?P<value>(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{16,}=*)"),
-    re.compile(r"Token (?P<value>(?=[A-Za-z]{0,20}\d)[A-Za-z\d]{20,})"),
-    re.compile(r"Basic (?P<value>(?=[\w+/]{0,40}[\d=])[A-Za-z0-9+/]{12,}=*)(?![\w-])"),
-    re.compile(r"/services/T\w{8,12}/(?P<value>B\w+/\w{20,})"),  # Slack's webhooks
-    re.compile(r"/api/webhooks/\d+/(?P<value>[\w-]{30,})"),  # Discord's
-    re.compile(r"sig=(?<=[?&;]sig=)(?P<value>[\w%+/=]{20,})"),  # a signed URL
-    re.compile(r":thin:\w+/(?P<value>[^\s@]{1,200})@"),  # Oracle's JDBC
-    re.compile(r'getConnection\([^,\n]{1,200}, *"\w+", *"(?P<value>[^"\n]{1,200})"'),
-    re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]+:(?P<value>[^\s\"']{1,200})"),
-    re.compile(r"mysql[^\n|;&]{0,200}? [\"']?-p(?![\d:]+\s)[\"']?(?P<value>[^\s\"',]{1,200})"),
-    re.compile(r"echo [\"']?\w+:(?P<value>[^\s\"']{1,200})[\"']? *\| *(?:sudo )?chpasswd"),
-    re.compile(r"requirepass (?P<value>[^\s\"']{1,200})"),
-    re.compile(r'auth": ?"(?P<value>(?=[A-Za-z+/]*+[\d=])[A-Za-z\d+/]{12,}=*)"'),  # Docker's logins
-    re.compile(r'Jwt\w{0,20}": ?\{[^{}]{0,400}?"Key": ?"(?P<value>[^"\n]{1,400})"'),  # ASP.NET's settings
-    re.compile(r"IDENTIFIED BY '(?P<value>[^'\n]{1,200})'"),
-    re.compile(r"PASSWORD '(?P<value>[^'\n]{1,200})'"),
+    ("://", r"[^\s/:@\"'<>]{0,200}+:(?P<value>[^\s/\"'<>]{1,200})@(?=[\w\[${])"),
+    ("://", r"(?<!http://)(?<!https://)\w*+:(?P<value>(?!\d+/)[\w+/=]{1,200})@"),  # base64, left unescaped
+    ("://", r"(?P<value>\w{20,200})@"),
+    ("_AUTH", r"[=:] ?[\"']?\w+[/:](?P<value>[^\s\"'/]{1,200})"),  # a user with a password
+    ("Bearer ", r"(?P<value>(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{16,}=*)"),
+    ("Token ", r"(?P<value>(?=[A-Za-z]{0,20}\d)[A-Za-z\d]{20,})"),
+    ("Basic ", r"(?P<value>(?=[\w+/]{0,40}[\d=])[A-Za-z0-9+/]{12,}=*)(?![\w-])"),
+    ("/services/T", r"\w{8,12}/(?P<value>B\w+/\w{20,})"),  # Slack's webhooks
+    ("/api/webhooks/", r"\d+/(?P<value>[\w-]{30,})"),  # Discord's
+    ("sig=", r"(?<=[?&;]sig=)(?P<value>[\w%+/=]{20,})"),  # a signed URL
+    (":thin:", r"\w+/(?P<value>[^\s@]{1,200})@"),  # Oracle's JDBC
+    ("getConnection(", r'[^,\n]{1,200}, *"\w+", *"(?P<value>[^"\n]{1,200})"'),
+    ("curl ", r"[^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]+:(?P<value>[^\s\"']{1,200})"),
+    ("mysql", r"[^\n|;&]{0,200}? [\"']?-p(?![\d:]+\s)[\"']?(?P<value>[^\s\"',]{1,200})"),
+    ("echo ", r"[\"']?\w+:(?P<value>[^\s\"']{1,200})[\"']? *\| *(?:sudo )?chpasswd"),
+    ("requirepass ", r"(?P<value>[^\s\"']{1,200})"),
+    ('auth":', r' ?"(?P<value>(?=[A-Za-z+/]*+[\d=])[A-Za-z\d+/]{12,}=*)"'),  # Docker's logins
+    ("Jwt", r'\w{0,20}": ?\{[^{}]{0,400}?"Key": ?"(?P<value>[^"\n]{1,400})"'),  # ASP.NET's settings
+    ("IDENTIFIED BY '", r"(?P<value>[^'\n]{1,200})'"),
+    ("PASSWORD '", r"(?P<value>[^'\n]{1,200})'"),
 ]
 # What may stand between the lines of a key, in a PEM file, a comment or a string literal.
 _GAP = r"(?:\\[rn]|[\s\\\"',+#*>]|//|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)"
-_PRIVATE_KEY = re.compile(
-    rf"-----BEGIN [A-Z ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----{_GAP}*+(?=[\w+/]{{16}})(?P<value>(?:{_GAP}|[\w/=])++)"
+_PRIVATE_KEY = rf"[A-Z ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----{_GAP}*+(?=[\w+/]{{16}})(?P<key>(?:{_GAP}|[\w/=])++)"
+_PATTERNS = Patterns(
+    [
+        *((lead, rf"(?<![A-Za-z0-9]{re.escape(lead)})(?a:{rest})") for lead, rest in _KNOWN_SHAPES.items()),
+        *_IN_CONTEXT,
+        ("-----BEGIN ", _PRIVATE_KEY),
+    ]
 )
 _KEY_LINE = re.compile(r"(?<!\\)(?:[\w/=]|\+(?=[\w+/=])|(?<=[\w+/])\+)+")
 _GO_DSN = re.compile(r"\b\w{1,64}:(?P<value>[^\s\"'`]{1,200})@tcp\(")
@@ -76,12 +78,11 @@ def mask(text: str, path: str = "") -> str:
 
 def _secrets(text: str, path: str) -> Iterator[Span]:
     """None of the spans holds a line end."""
-    for pattern in _KNOWN_SHAPES:
-        yield from (match.span() for match in pattern.finditer(text))
-    for pattern in [*_IN_CONTEXT, _GO_DSN] if "@tcp(" in text else _IN_CONTEXT:
-        yield from (match.span("value") for match in pattern.finditer(text) if not REFERENCE.match(match["value"]))
-    for key in _PRIVATE_KEY.finditer(text):
-        yield from (line.span() for line in _KEY_LINE.finditer(text, *key.span("value")))
+    for match in chain(_PATTERNS.matches(text), _GO_DSN.finditer(text) if "@tcp(" in text else ()):
+        if match.lastgroup == "key":
+            yield from (line.span() for line in _KEY_LINE.finditer(text, *match.span("key")))
+        elif not match.lastgroup or not REFERENCE.match(match["value"]):
+            yield match.span(match.lastgroup or 0)
     if suffix_of(path) == "key" and re.fullmatch(r"[\w+/=-]{16,}\s*", text):
         yield 0, len(text.rstrip())
     if ".env" in path.rpartition("/")[2]:

@@ -1,7 +1,6 @@
 """What the index knows of each file: its passages, symbols and terms. It is updated a file at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,15 +10,15 @@ from xxhash import xxh3_64_intdigest
 
 from onboarding_buddy.codebase.bundle import pack, unpack
 from onboarding_buddy.codebase.languages import suffix_of
-from onboarding_buddy.codebase.outline import Outline, outline
+from onboarding_buddy.codebase.outline import outline
 from onboarding_buddy.codebase.passage import Passage
 from onboarding_buddy.codebase.postings import Array, Postings, joined, postings_of, runs
 from onboarding_buddy.codebase.roles import description_of, role_of, title_of
 from onboarding_buddy.codebase.snapshot import File, Snapshot
 from onboarding_buddy.codebase.words import keys_of, names_in_code, parts, whole_term
+from onboarding_buddy.codebase.workers import workers_for
 
 BATCH = 4_000_000  # bytes of text whose tokens are in memory at once
-PARSERS = 2  # tree-sitter lets go of the GIL, and two threads keep up with the one that tokenises
 FIELDS = ("words", "paths")
 PASSAGE = np.dtype(
     [("start", "<i4"), ("end", "<i4"), ("offset", "<i4"), ("size", "<i4"), ("length", "<i8"), ("key", "<u8")]
@@ -93,29 +92,25 @@ def table_of(files: Mapping[str, File], before: Table | None = None) -> Table:
     changed = changed_paths(files, before)
     if before and not changed and len(files) == len(before.files):
         return before
-    tables = [before] if before else []
-    with ThreadPoolExecutor(PARSERS) as pool:
-        for batch in _batches(changed, files):
-            outlines = pool.map(outline, batch, (file.content for file in batch.values()))
-            tables.append(_read(batch, outlines))
-    return _joined(tables, files) if before or len(tables) > 1 else tables[0]
+    size = sum(len(files[path].content) for path in changed)
+    with workers_for(size) as (pool, workers):
+        count = min(workers * (size // (workers * BATCH) + 1), len(changed))
+        tables = list(pool.map(_read, _dealt({path: files[path] for path in changed}, count)))
+    return _joined([before, *tables] if before else tables, files)
 
 
-def _batches(paths: Sequence[str], files: Mapping[str, File]) -> Iterator[dict[str, File]]:
-    batch, size = {}, 0
-    for path in paths:
-        batch[path] = files[path]
-        size += len(files[path].content)
-        if size > BATCH or path == paths[-1]:
-            yield batch
-            batch, size = {}, 0
+def _dealt(files: Mapping[str, File], count: int) -> list[dict[str, File]]:
+    """Batches that take about as long as each other, since each has its share of every kind of file."""
+    paths = sorted(files, key=lambda path: (suffix_of(path), len(files[path].content)))
+    return [{path: files[path] for path in paths[first::count]} for first in range(count)]
 
 
-def _read(files: Mapping[str, File], outlines: Iterator[Outline]) -> Table:
+def _read(files: Mapping[str, File]) -> Table:
     records, spans = {}, []
 
     def texts() -> Iterator[bytes]:
-        for (path, file), found in zip(files.items(), outlines, strict=True):
+        for path, file in files.items():
+            found = outline(path, file.content)
             definitions = "\n".join(" ".join(map(str, definition)) for definition in found.definitions)
             references = b" ".join(sorted(names_in_code(path, file.content))).decode()
             name_key = keys_of([whole_term(title_of(path))]).item()
