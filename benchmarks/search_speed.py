@@ -76,7 +76,7 @@ def timed(action, *arguments, **options):
 def seconds_to_follow(library, folder):
     """From saving the median source file until the current index has the change."""
     table = library.current().table
-    code = sorted((record.passages, path) for path, record in table.files.items() if record.role == "code")
+    code = sorted((record.passages, path) for path, record in table.files.items() if record.kinds == "code")
     file = folder / code[len(code) // 2][1]
 
     def edit():

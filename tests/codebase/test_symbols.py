@@ -39,6 +39,10 @@ def test_definitions_and_uses_are_found_in_each_language(index_of, path):
         ("a.py", "A = 1\n@cache\ndef b():\n    c = 1\n    def d(): ...", "A b d"),
         ("a.js", "const a = require('a')\nexports.b = function () {\n  let c\n  function d() {}\n}", "b d"),
         ("a.h", "#define A 1\nstruct b { int c; };\nstruct b d(void);", "A b c"),
+        ("a.h", "class DLL_API A {\n public:\n  int b() const HOLDS_LOCK(c) { return 1; }\n};", "A b"),
+        ("a.cc", "MY_INLINE std::tm a() MY_NOEXCEPT {}\nMY_RESULT b() {}", "a b"),
+        ("a.rs", "fn a() {\n    let b = 1;\n    fn c() {}\n}", "a c"),
+        ("a.cs", "class A { int B { get { var c = 1; return c; } } }", "A B"),
     ],
 )
 def test_members_are_definitions_but_locals_and_imports_are_not(index_of, path, source, symbols):
@@ -49,6 +53,11 @@ def test_comments_strings_and_longer_names_are_not_uses(index_of):
     index = index_of({"a.py": "# total\nprint('total', subtotal)", "b.py": "from shop import total  # total\n"})
     assert [(use.path, use.start_line) for use in index.uses("total")] == [("b.py", 1)]
     assert index.references_in("a.py") == {"print", "subtotal"}
+
+
+def test_a_macro_that_stands_for_an_attribute_has_uses(index_of):
+    index = index_of({"a.h": "#define DLL_API\nclass DLL_API A {};"})
+    assert [use.start_line for use in index.uses("DLL_API")] == [2]
 
 
 def test_a_qualified_name_picks_the_member_of_that_type(index_of):

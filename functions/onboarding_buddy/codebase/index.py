@@ -7,6 +7,7 @@ from itertools import islice
 
 from onboarding_buddy.codebase import syntax
 from onboarding_buddy.codebase.cards import card_of
+from onboarding_buddy.codebase.parsing import parse
 from onboarding_buddy.codebase.passage import Passage, Symbol
 from onboarding_buddy.codebase.query import read_query
 from onboarding_buddy.codebase.ranking import Ranker
@@ -52,7 +53,7 @@ class Index:
         return [
             Symbol(name, "use", path, line, line)
             for path in sorted(paths)
-            if (root := syntax.parse(path, self.snapshot.files[path].content))
+            if (root := parse(path, self.snapshot.files[path].content, keep_macros=name.isupper()))
             for line in syntax.lines_using(root, name)
         ]
 

@@ -1,6 +1,7 @@
 """Turns the files of a repository, wherever they come from, into those of a snapshot."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 
 from onboarding_buddy.codebase.ignore import OWN_IGNORE_FILE, IgnoreRules
@@ -9,6 +10,7 @@ from onboarding_buddy.codebase.snapshot import File, LeftOut
 from onboarding_buddy.errors import InvalidInputError
 
 MAX_TEXT = 1_000_000_000
+_UNREADABLE = re.compile("[\0-\x1f\ud800-\udfff]")
 
 Entry = tuple[str, bytes | str]  # a path, with the file's bytes or the reason why it was not read
 
@@ -42,7 +44,7 @@ def _file(path: str, data: bytes | str, before: File | None) -> File:
     digest = git_digest(data)
     if before and before.digest == digest:
         return before
-    if any(character < " " or "\ud800" <= character <= "\udfff" for character in path):
+    if _UNREADABLE.search(path):
         raise UnsearchableError("unreadable name")
     if reason := reason_to_skip(path, len(data)):
         raise UnsearchableError(reason)

@@ -1,12 +1,14 @@
 """Cuts a file into passages, along its definitions or headings."""
 
 import re
-from bisect import bisect_right
-from itertools import accumulate, pairwise
+from bisect import bisect_left, bisect_right
+from io import BytesIO
+from itertools import accumulate, compress, count, pairwise
 from typing import NamedTuple
 
 from onboarding_buddy.codebase import syntax
 from onboarding_buddy.codebase.languages import PROSE, suffix_of
+from onboarding_buddy.codebase.parsing import parse
 from onboarding_buddy.codebase.syntax import Definition
 
 LONGEST = 1600  # bytes in a passage, unless one line is longer
@@ -28,10 +30,10 @@ class Outline(NamedTuple):
 
 
 def outline(path: str, content: bytes) -> Outline:
-    root = syntax.parse(path, content)
+    root = parse(path, content)
     definitions = syntax.definitions(root) if root else []
     headings = _headings(content) if suffix_of(path) in PROSE else []
-    return Outline(definitions, _passages(content.split(b"\n"), definitions or headings))
+    return Outline(definitions, _passages(BytesIO(content + b"\n").readlines(), definitions or headings))
 
 
 def _headings(content: bytes) -> list[Definition]:
@@ -45,20 +47,29 @@ def _headings(content: bytes) -> list[Definition]:
 
 
 def _passages(lines: list[bytes], definitions: list[Definition]) -> list[Span]:
-    """Ends each passage where the outermost definition within reach starts, or else at an empty line."""
-    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
-    depths = _starts(lines, definitions)
-    cuts = [0]
-    while offsets[-1] - offsets[cuts[-1]] > LONGEST and cuts[-1] < len(lines):
-        start = cuts[-1]
-        last = max(bisect_right(offsets, offsets[start] + LONGEST) - 1, start + 1)
-        reach = range(last, bisect_right(offsets, offsets[start] + SHORTEST) - 1, -1)
-        at_definition = min((row for row in reach if row in depths), key=depths.__getitem__, default=None)
-        cuts.append(at_definition or next((row for row in reach if not lines[row - 1].strip()), last))
+    offsets = list(accumulate(map(len, lines), initial=0))
+    cuts = _cuts(lines, offsets, definitions) if offsets[-1] > LONGEST else [0]
     spans = (_trimmed(lines, start, end) for start, end in pairwise([*cuts, len(lines)]))
     return [
         Span(start + 1, end, offsets[start], offsets[end] - offsets[start] - 1) for start, end in spans if start < end
     ]
+
+
+def _cuts(lines: list[bytes], offsets: list[int], definitions: list[Definition]) -> list[int]:
+    """Ends each passage where the outermost definition within reach starts, or else at an empty line."""
+    depths = _starts(lines, definitions)
+    starts, after_empty = sorted(depths), list(compress(count(1), map(bytes.isspace, lines)))
+    cuts = [0]
+    while offsets[-1] - offsets[start := cuts[-1]] > LONGEST:
+        first = bisect_right(offsets, offsets[start] + SHORTEST)
+        last = max(bisect_right(offsets, offsets[start] + LONGEST) - 1, start + 1)
+        at_definition = min(reversed(_within(starts, first, last)), key=depths.__getitem__, default=None)
+        cuts.append(at_definition or max(_within(after_empty, first, last), default=last))
+    return cuts
+
+
+def _within(rows: list[int], first: int, last: int) -> list[int]:
+    return rows[bisect_left(rows, first) : bisect_right(rows, last)]
 
 
 def _starts(lines: list[bytes], definitions: list[Definition]) -> dict[int, int]:
@@ -79,8 +90,8 @@ def _starts(lines: list[bytes], definitions: list[Definition]) -> dict[int, int]
 
 
 def _trimmed(lines: list[bytes], start: int, end: int) -> tuple[int, int]:
-    while start < end and not lines[start].strip():
+    while start < end and lines[start].isspace():
         start += 1
-    while start < end and not lines[end - 1].strip():
+    while start < end and lines[end - 1].isspace():
         end -= 1
     return start, end

@@ -34,8 +34,8 @@ _SETUP = re.compile(
 _DOCS = re.compile(r"\b(docs|documentation|documented|tutorial|changelog)\b")
 _TRANSLATIONS = re.compile(r"\b(translat\w+|i18n|chinese|french|german|italian|japanese|portuguese|russian|spanish)\b")
 _CONFIG = re.compile(
-    r"\b(config\w*|settings?|env|environment|defaults?|ports?|database|tables?|schema|columns?|switch|turn o(n|ff)"
-    r"|enabled?|disabled?)\b"
+    r"\b(config\w*|settings?|env|environment|defaults?|ports?|database|tables?|schema|columns?|switch|enabled?"
+    r"|disabled?|turn (\w+ )?o(n|ff)|how (long|many|much|often|big)|(is|are) (\w+ ){0,5}set|limit|max\w*|flags?)\b"
 )
 
 

@@ -10,7 +10,7 @@ from onboarding_buddy.codebase.roles import superseded
 from onboarding_buddy.codebase.snapshot import Snapshot
 from onboarding_buddy.codebase.symbols import Symbols
 from onboarding_buddy.codebase.table import Table
-from onboarding_buddy.codebase.weights import REPEAT, ROLES, ROLES_BY_INTENT, SIGNALS
+from onboarding_buddy.codebase.weights import REPEAT, ROLES, ROLES_BY_INTENT, SIGNALS, WITHOUT_VECTORS
 from onboarding_buddy.codebase.words import keys_of, parts, stems
 
 Signals = dict[str, Array]
@@ -62,7 +62,7 @@ class Ranker:
         return [row for row, score in zip(rows[order].tolist(), final[order].tolist(), strict=True) if score > -np.inf]
 
     def _signals(self, query: Query, meaning: Array | None) -> tuple[Signals, Signals]:
-        of_passages, of_files = self._term_signals(query)
+        of_passages, of_files = self._term_signals(query, 1 if meaning is not None else WITHOUT_VECTORS)
         if meaning is not None:
             of_passages["meaning"] = meaning = np.where(np.isnan(meaning), STAND_IN * of_passages["words"], meaning)
             totals = np.bincount(self._table.file_of, meaning, self._files)
@@ -85,13 +85,15 @@ class Ranker:
 
     @cached_property
     def _roles(self) -> dict[str, Array]:
-        roles = [record.role for record in self._table.files.values()]
+        kinds, places = np.unique([record.kinds for record in self._table.files.values()], return_inverse=True)
         return {
-            intent: np.array([ROLES.get(role, 0) + changes.get(role, 0) for role in roles])
+            intent: np.array([sum(ROLES.get(it, 0) + changes.get(it, 0) for it in row.split()) for row in kinds])[
+                places
+            ]
             for intent, changes in ROLES_BY_INTENT.items()
         }
 
-    def _term_signals(self, query: Query) -> tuple[Signals, Signals]:
+    def _term_signals(self, query: Query, strength: float) -> tuple[Signals, Signals]:
         """Each is a share of the best passage's score for words, so that long and short queries weigh alike."""
         table, files, passages = self._table, self._files, len(self._damping)
         terms, weights, stands_for = zip(*query.terms, strict=True)
@@ -103,7 +105,7 @@ class Ranker:
         counts = words.counts.astype(float)
         in_passage = counts / (counts + self._damping[words.rows])
         of_words = np.bincount(words.rows, in_passage * worth.repeat(words.sizes), passages)
-        scale = 1 / max(of_words.max(), 1)
+        scale = strength / max(of_words.max(), 1)
         worth *= scale
 
         cells = table.file_of[words.rows] + np.arange(0, len(keys) * files, files).repeat(words.sizes)
@@ -136,8 +138,11 @@ class Ranker:
     def _using(self, names: list[str]) -> tuple[Array, Array]:
         using, defining = np.zeros(len(self._damping)), np.zeros(self._files)
         for name in names:
-            using[self._symbols.passages_using(name)] = 1
-            defining[[self._table.file_of[row] for row, _ in self._symbols.definitions(name)]] = -1
+            rows = self._symbols.passages_using(name)
+            homes = {self._table.file_of[row] for row, _ in self._symbols.definitions(name)}
+            using[rows] = 1
+            if not homes.issuperset(self._table.file_of[rows]):  # else its uses are all there
+                defining[list(homes)] = -1
         return using, defining
 
     def _holding(self, phrases: list[str]) -> Array:

@@ -31,6 +31,17 @@ ROLES = {
     "schema": r"\.(sql|prisma|graphqls?|proto)$",
 }
 
+# What a file may be besides, unless it is a test, a translation or the main README.
+TRAITS = {
+    "settings": r"(config|configuration|settings|constants|conf|defaults|[/.]env)(\.[\w.-]+)?$|/config/"
+    r"|/application[^/]*\.(properties|ya?ml)$",
+    "wording": r"/(i18n|l10n|intl|lang|languages|locales?|translations?|messages)/(.*/)?en\b"
+    r"|/messages[^/]*\.properties$|/strings\.xml$",
+    "instructions": r"./(readme|contributing|hacking|install\w*)\.(md|rst|txt)$"
+    r"|/(agents|develop\w+|setup|getting.started)\.(md|rst)$",
+    "component": r"\.(vue|svelte|[jt]sx)$",
+}
+
 # Words by which people ask for a file that its own text and path don't hold.
 DESCRIPTIONS = {
     r"^/(\.github/)?readme": "overview architecture project setup install build run start local",
@@ -53,6 +64,8 @@ DESCRIPTIONS = {
 }
 
 _ROLES = [re.compile(pattern) for pattern in ROLES.values()]
+_TRAITS = {trait: re.compile(pattern) for trait, pattern in TRAITS.items()}
+_GENERATED = re.compile(rb"code generated|@generated|auto-?generated|do not edit")
 _DESCRIPTIONS = [(re.compile(pattern), words) for pattern, words in DESCRIPTIONS.items()]
 _VERSION_FOLDER = re.compile(r"((?:.*?/)??)[vV](\d{1,2})/")
 _TEST_CLASS = re.compile(r"[a-z](Tests?|IT)\.(java|kt|cs|php|scala|swift)$")
@@ -62,6 +75,15 @@ def role_of(path: str) -> str:
     lower = f"/{path.lower()}"
     role = next((role for role, pattern in zip(ROLES, _ROLES, strict=True) if pattern.search(lower)), None)
     return role or ("test" if _TEST_CLASS.search(path) else "code" if language_of(path) else "config")
+
+
+def kinds_of(path: str, content: bytes) -> list[str]:
+    """Its role, then its traits."""
+    role, lower = role_of(path), f"/{path.lower()}"
+    if role in ("test", "translation", "readme"):
+        return [role]
+    traits = [trait for trait, pattern in _TRAITS.items() if pattern.search(lower)]
+    return [role, *traits, *(["generated"] if _GENERATED.search(content[:600].lower()) else [])]
 
 
 def superseded(paths: Collection[str]) -> list[bool]:

@@ -51,7 +51,8 @@ def searchable_text(path: str, data: bytes) -> str:
         raise UnsearchableError("not text")
     if suffix_of(path) == "ipynb":
         text = notebook_cells(text)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if len(text) > MINIFIED_LINE * (text.count("\n") + 10) and suffix_of(path) not in PROSE:
         raise UnsearchableError("minified")
     return mask(text, path)

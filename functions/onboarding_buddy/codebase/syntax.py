@@ -1,31 +1,10 @@
-"""Definitions and uses of names, through tree-sitter."""
+"""Definitions and uses of names in a syntax tree."""
 
-import importlib
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
-
-from onboarding_buddy.codebase.languages import language_of, suffix_of
-
-GRAMMARS = {
-    "C": "c.language",
-    "C#": "c_sharp.language",
-    "C++": "cpp.language",
-    "Go": "go.language",
-    "Java": "java.language",
-    "JavaScript": "javascript.language",
-    "Kotlin": "kotlin.language",
-    "PHP": "php.language_php",
-    "Python": "python.language",
-    "Ruby": "ruby.language",
-    "Rust": "rust.language",
-    "Svelte": "typescript.language_typescript",
-    "TypeScript": "typescript.language_typescript",
-    "Vue": "typescript.language_typescript",
-}
+from tree_sitter import Node
 
 # The grammars name their nodes so much alike that one table serves them all. Walking it is several times
 # faster than tree-sitter's queries, which visit every node of every function body.
@@ -51,11 +30,17 @@ KINDS = {node: kind for kind, nodes in NODES_BY_KIND.items() for node in nodes.s
 TYPE_KINDS = frozenset({"class", "interface", "enum", "struct", "type"})
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function", "lambda"})
 FUNCTION_BODIES = FUNCTION_VALUES | {"block_body", "constructor_declaration", "do_block", "func_literal"}
-NOTHING_INSIDE = frozenset({"array", "comment", "dictionary", "initializer_list", "list", "literal_value", "string"})
+NO_DEFINITIONS = """
+accessor_list annotation array attribute_list comment decorator dictionary formal_parameters generic_type import
+import_declaration import_from_statement import_statement initializer_list interpreted_string_literal line_comment list
+literal_value method_parameters modifier modifiers namespace_use_declaration package_declaration parameter_list
+parameters predefined_type preproc_include qualified_name scoped_identifier string string_literal template_string
+token_tree type type_annotation use_declaration using_directive visibility_modifier
+"""
+NOTHING_INSIDE = frozenset(NO_DEFINITIONS.split())
 NAME_FIELDS = ("name", "declarator", "left", "key", "property")
-NESTED_DEFINITION = re.compile(rb"def |function|class |=>")
+NESTED_DEFINITION = re.compile(rb"def |function|fn |fun |class |=>")
 NAME = re.compile(r"[^\W\d][\w$]*[?!]?|\$[\w$]+")
-SCRIPT = re.compile(rb"<script\b[^<>]*>(.*?)(?:</script>|\Z)", re.DOTALL)
 
 
 class Definition(NamedTuple):
@@ -63,18 +48,6 @@ class Definition(NamedTuple):
     kind: str
     start_line: int
     end_line: int
-
-
-def parse(path: str, content: bytes) -> Node | None:
-    """None for a language that we have no grammar for."""
-    suffix = suffix_of(path)
-    grammar = "typescript.language_tsx" if suffix == "tsx" else GRAMMARS.get(language_of(path) or "")
-    if not grammar:
-        return None
-    if suffix in ("svelte", "vue"):
-        pieces = SCRIPT.split(content)
-        content = b"".join(piece if n % 2 else b"\n" * piece.count(b"\n") for n, piece in enumerate(pieces))
-    return Parser(_language(grammar)).parse(content).root_node
 
 
 def definitions(root: Node) -> list[Definition]:
@@ -91,12 +64,6 @@ def lines_using(root: Node, name: str) -> list[int]:
         if node and node.byte_range == (start, end) and _is_name(node) and start not in defining:
             lines.add(node.start_point[0] + 1)
     return sorted(lines)
-
-
-@cache
-def _language(grammar: str) -> Language:
-    package, function = grammar.split(".")
-    return Language(getattr(importlib.import_module(f"tree_sitter_{package}"), function)())
 
 
 def _defining(root: Node) -> Iterator[tuple[Node, Node, str]]:

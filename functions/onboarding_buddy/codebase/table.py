@@ -13,11 +13,12 @@ from onboarding_buddy.codebase.languages import suffix_of
 from onboarding_buddy.codebase.outline import outline
 from onboarding_buddy.codebase.passage import Passage
 from onboarding_buddy.codebase.postings import Array, Postings, joined, postings_of, runs
-from onboarding_buddy.codebase.roles import description_of, role_of, title_of
+from onboarding_buddy.codebase.roles import description_of, kinds_of, title_of
 from onboarding_buddy.codebase.snapshot import File, Snapshot
 from onboarding_buddy.codebase.words import keys_of, names_in_code, parts, whole_term
 from onboarding_buddy.codebase.workers import workers_for
 
+VERSION = 2  # raise it when the same file would give other rows, so that stored tables are built again
 BATCH = 4_000_000  # bytes of text whose tokens are in memory at once
 FIELDS = ("words", "paths")
 PASSAGE = np.dtype(
@@ -29,7 +30,7 @@ POSTINGS = ("<u8", "<i8", "<i4", "u1")
 class Record(NamedTuple):
     digest: str
     passages: int
-    role: str
+    kinds: str  # its role and its traits, with spaces between
     name_key: int  # the term by which other files would mention this one
     definitions: str  # a line for each: name, kind, first line, last line
     references: str  # with spaces between
@@ -66,15 +67,14 @@ class Table:
 
     def to_bytes(self) -> bytes:
         arrays = {f"{field}{n}": array for field in FIELDS for n, array in enumerate(getattr(self, field))}
-        return pack(
-            self.files, {name: array.tobytes() for name, array in {"passages": self.passages, **arrays}.items()}
-        )
+        parts = {name: array.tobytes() for name, array in {"passages": self.passages, **arrays}.items()}
+        return pack({"version": VERSION, "files": self.files}, parts)
 
 
 def read_table(blob: bytes | None) -> Table | None:
-    if not (bundle := unpack(blob)):
+    if not (bundle := unpack(blob)) or bundle.facts.get("version") != VERSION:
         return None
-    files = {path: Record(*record) for path, record in bundle.facts.items()}
+    files = {path: Record(*record) for path, record in bundle.facts["files"].items()}
     postings = [
         Postings(*(np.frombuffer(bundle.parts[f"{field}{n}"], dtype) for n, dtype in enumerate(POSTINGS)))
         for field in FIELDS
@@ -114,7 +114,8 @@ def _read(files: Mapping[str, File]) -> Table:
             definitions = "\n".join(" ".join(map(str, definition)) for definition in found.definitions)
             references = b" ".join(sorted(names_in_code(path, file.content))).decode()
             name_key = keys_of([whole_term(title_of(path))]).item()
-            records[path] = Record(file.digest, len(found.passages), role_of(path), name_key, definitions, references)
+            kinds = " ".join(kinds_of(path, file.content))
+            records[path] = Record(file.digest, len(found.passages), kinds, name_key, definitions, references)
             for span in found.passages:
                 text = file.content[span.offset : span.offset + span.size]
                 spans.append((*span, 0, xxh3_64_intdigest(text, xxh3_64_intdigest(path.encode()))))
