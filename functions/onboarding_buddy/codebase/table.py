@@ -16,10 +16,9 @@ from onboarding_buddy.codebase.postings import Array, Postings, joined, postings
 from onboarding_buddy.codebase.roles import description_of, kinds_of, title_of
 from onboarding_buddy.codebase.snapshot import File, Snapshot
 from onboarding_buddy.codebase.words import keys_of, names_in_code, parts, whole_term
-from onboarding_buddy.codebase.workers import workers_for
+from onboarding_buddy.codebase.workers import in_batches
 
 VERSION = 2  # raise it when the same file would give other rows, so that stored tables are built again
-BATCH = 4_000_000  # bytes of text whose tokens are in memory at once
 FIELDS = ("words", "paths")
 PASSAGE = np.dtype(
     [("start", "<i4"), ("end", "<i4"), ("offset", "<i4"), ("size", "<i4"), ("length", "<i8"), ("key", "<u8")]
@@ -92,17 +91,8 @@ def table_of(files: Mapping[str, File], before: Table | None = None) -> Table:
     changed = changed_paths(files, before)
     if before and not changed and len(files) == len(before.files):
         return before
-    size = sum(len(files[path].content) for path in changed)
-    with workers_for(size) as (pool, workers):
-        count = min(workers * (size // (workers * BATCH) + 1), len(changed))
-        tables = list(pool.map(_read, _dealt({path: files[path] for path in changed}, count)))
+    tables = in_batches(_read, {path: files[path] for path in changed})
     return _joined([before, *tables] if before else tables, files)
-
-
-def _dealt(files: Mapping[str, File], count: int) -> list[dict[str, File]]:
-    """Batches that take about as long as each other, since each has its share of every kind of file."""
-    paths = sorted(files, key=lambda path: (suffix_of(path), len(files[path].content)))
-    return [{path: files[path] for path in paths[first::count]} for first in range(count)]
 
 
 def _read(files: Mapping[str, File]) -> Table:

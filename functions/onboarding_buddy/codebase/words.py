@@ -32,7 +32,7 @@ def tokens(content: bytes) -> list[bytes]:
 
 def parts(token: str) -> list[str]:
     found = [part.lower() for part in _PART.findall(token) if len(part) > 1]
-    return found if token.isascii() or max(token) < _UNSPACED else found + _PAIR.findall(token)
+    return found if token.isascii() else found + _PAIR.findall(token)
 
 
 def stems(words: list[str]) -> list[str]:

@@ -1,18 +1,25 @@
-"""Spreads work on text over the machine's cores."""
+"""Spreads work on files over the machine's cores."""
 
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from typing import TypeVar
 
+from onboarding_buddy.codebase.languages import suffix_of
+from onboarding_buddy.codebase.snapshot import File
+
+T = TypeVar("T")
+
+BATCH = 4_000_000  # bytes that one worker has in hand at once
+PER_FILE = 500  # the bytes that take as long as an empty file
 MAX_WORKERS = 8
 THREADS = 2  # only tree-sitter and NumPy let go of the GIL, so more would wait for it
 # A fork starts at once, but is sound only on Linux. A new interpreter has to import everything again.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-BYTES_PER_PROCESS = {"fork": 200_000, "spawn": 1_500_000}  # any less takes longer to hand over than to work on
+WORTH_A_PROCESS = {"fork": 150_000, "spawn": 2_000_000}  # bytes
 
 
 def cores() -> int:
@@ -20,26 +27,41 @@ def cores() -> int:
     return min(allowed or 1, MAX_WORKERS)
 
 
-@contextmanager
-def workers_for(size: int) -> Iterator[tuple[Executor, int]]:
-    """A pool for that many bytes, and how many workers it has.
+def in_batches(work: Callable[[dict[str, File]], T], files: Mapping[str, File]) -> list[T]:
+    """What `work` gives for each batch."""
+    size = sum(len(file.content) for file in files.values())
+    pool, workers = _pool_for(size)
+    batches = _dealt(files, min(workers * (size // (workers * BATCH) + 1), len(files)))
+    try:
+        handed_out = [pool.submit(work, batch) for number, batch in enumerate(batches) if number % workers]
+        return [*map(work, batches[::workers]), *(future.result() for future in handed_out)]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _dealt(files: Mapping[str, File], count: int) -> list[dict[str, File]]:
+    """Batches that take about as long as each other, since each has its share of every kind of file."""
+    batches: list[dict[str, File]] = [{} for _ in range(count)]
+    sizes = [0] * count
+    for path in sorted(files, key=lambda path: (suffix_of(path), -len(files[path].content))):
+        lightest = sizes.index(min(sizes))
+        batches[lightest][path] = files[path]
+        sizes[lightest] += len(files[path].content) + PER_FILE
+    return batches
+
+
+def _pool_for(size: int) -> tuple[Executor, int]:
+    """With the number of workers, of which the caller is one.
 
     A program that has threads, as a server does, gets threads: a fork would copy their locks while they are held.
     """
-    count = min(cores(), size // BYTES_PER_PROCESS[START_METHOD])
-    pool: Executor
-    if count > 1 and threading.active_count() == 1:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
+    processes = min(cores(), size // WORTH_A_PROCESS[START_METHOD])
+    if processes < 2 or threading.active_count() > 1:
+        return ThreadPoolExecutor(THREADS - 1), THREADS
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
-        pool = ProcessPoolExecutor(count, get_context(START_METHOD), _end_with_parent)
-    else:
-        count = THREADS
-        pool = ThreadPoolExecutor(count)
-    try:
-        yield pool, count
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return ProcessPoolExecutor(processes - 1, get_context(START_METHOD), _end_with_parent), processes
 
 
 def _end_with_parent() -> None:
