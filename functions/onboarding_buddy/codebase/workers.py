@@ -8,13 +8,12 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import TypeVar
 
-from onboarding_buddy.codebase.languages import suffix_of
 from onboarding_buddy.codebase.snapshot import File
 
 T = TypeVar("T")
 
 BATCH = 4_000_000  # bytes that one worker has in hand at once
-PER_FILE = 500  # the bytes that take as long as an empty file
+PER_LINE, PER_FILE = 30, 1000  # each takes about as long as this many bytes
 MAX_WORKERS = 8
 THREADS = 2  # only tree-sitter and NumPy let go of the GIL, so more would wait for it
 # A fork starts at once, but is sound only on Linux. A new interpreter has to import everything again.
@@ -40,13 +39,14 @@ def in_batches(work: Callable[[dict[str, File]], T], files: Mapping[str, File]) 
 
 
 def _dealt(files: Mapping[str, File], count: int) -> list[dict[str, File]]:
-    """Batches that take about as long as each other, since each has its share of every kind of file."""
+    """Batches that take about as long as each other."""
+    costs = {path: len(it.content) + PER_LINE * it.content.count(b"\n") + PER_FILE for path, it in files.items()}
     batches: list[dict[str, File]] = [{} for _ in range(count)]
-    sizes = [0] * count
-    for path in sorted(files, key=lambda path: (suffix_of(path), -len(files[path].content))):
-        lightest = sizes.index(min(sizes))
+    loads = [0] * count
+    for path in sorted(costs, key=costs.__getitem__, reverse=True):
+        lightest = loads.index(min(loads))
         batches[lightest][path] = files[path]
-        sizes[lightest] += len(files[path].content) + PER_FILE
+        loads[lightest] += costs[path]
     return batches
 
 
