@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from onboarding_buddy.backends.folder import FolderBlobs
 from onboarding_buddy.codebase import table
 from onboarding_buddy.codebase.library import Library
+from onboarding_buddy.codebase.outline import Outline, outline
 from onboarding_buddy.codebase.snapshot import File
 from onboarding_buddy.errors import NotFoundError, WrongStateError
 from onboarding_buddy.settings import read_settings
@@ -26,7 +27,7 @@ def test_a_renamed_file_is_given_only_by_its_new_path(index_of, repo):
 
 def test_only_changed_files_are_parsed_again_even_by_another_process(index_of, open_library, repo, monkeypatch):
     index_of(FILES)
-    parsed, outline = [], table.outline
+    parsed = []
     monkeypatch.setattr(table, "outline", lambda path, content: parsed.append(path) or outline(path, content))
     write_files(repo, {"module_3.py": "def refund(): ..."})
     assert found(open_library().refresh(str(repo)), "refund") == parsed == ["module_3.py"]
@@ -55,6 +56,14 @@ def test_an_updated_table_is_the_same_as_a_fresh_one(versions):
         assert list(updated.files.items()) == list(fresh.files.items())
         assert updated.passages.tolist() == fresh.passages.tolist()
         assert postings(updated) == postings(fresh)
+
+
+def test_a_table_of_another_version_is_built_again(index_of, open_library, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(table, "VERSION", table.VERSION - 1)
+        earlier.setattr(table, "outline", lambda path, content: Outline([], outline(path, content).passages))
+        assert not index_of(FILES).definitions("job_3")
+    assert open_library().current().definitions("job_3")
 
 
 def test_edits_take_bounded_space_and_spare_cited_snapshots(library, index_of, open_library, home, blobs):

@@ -75,6 +75,21 @@ def test_nested_ignore_files_hold_in_a_plain_folder(index_of, encoding):
     assert ("web/out/", "ignored") in snapshot.left_out
 
 
+@pytest.mark.parametrize(
+    ("line", "path"),
+    [
+        ("[Bb]in/", "Bin/a.txt"),
+        ("a[]x]b.txt", "a]b.txt"),
+        ("\\#notes", "#notes"),
+        ("my\\ notes.txt  ", "my notes.txt"),
+        ("docs/**/draft?.md", "docs/draft1.md"),
+        ("/a/../*\n*.t?t", "a.txt"),
+    ],
+)
+def test_each_form_of_ignore_rule_holds(index_of, line, path):
+    assert index_of({".gitignore": line, path: "text"}).snapshot.paths == [".gitignore"]
+
+
 def test_bringing_a_folder_back_does_not_bring_back_its_ignored_files(index_of):
     files = {".gitignore": ".env\nconf*/\n!config/\n", "config/.env": "a", "config/app.yml": "b", "conf/c.yml": "c"}
     assert index_of(files).snapshot.paths == [".gitignore", "config/app.yml"]

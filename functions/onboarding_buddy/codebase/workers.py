@@ -2,23 +2,26 @@
 
 import os
 import signal
-import sys
 import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from onboarding_buddy.codebase.snapshot import File
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
 T = TypeVar("T")
+Batch = dict[str, File]
 
 BATCH = 4_000_000  # bytes that one worker has in hand at once
 PER_LINE, PER_FILE = 30, 1000  # each takes about as long as this many bytes
 MAX_WORKERS = 8
 THREADS = 2  # only tree-sitter and NumPy let go of the GIL, so more would wait for it
-# A fork starts at once, but is sound only on Linux. A new interpreter has to import everything again.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-WORTH_A_PROCESS = {"fork": 150_000, "spawn": 2_000_000}  # bytes
+# In bytes to index. A fork starts at once, where a new interpreter has to import everything again.
+WORTH_A_PROCESS = {"fork": 100_000, "spawn": 2_000_000}
 
 
 def cores() -> int:
@@ -26,23 +29,28 @@ def cores() -> int:
     return min(allowed or 1, MAX_WORKERS)
 
 
-def in_batches(work: Callable[[dict[str, File]], T], files: Mapping[str, File]) -> list[T]:
-    """What `work` gives for each batch."""
+def in_batches(work: Callable[[Batch], T], files: Mapping[str, File], effort: float = 1) -> list[T]:
+    """What `work` gives for each batch. `effort` is its time for a byte, where indexing takes 1."""
     size = sum(len(file.content) for file in files.values())
-    pool, workers = _pool_for(size)
-    batches = _dealt(files, min(workers * (size // (workers * BATCH) + 1), len(files)))
-    try:
-        handed_out = [pool.submit(work, batch) for number, batch in enumerate(batches) if number % workers]
-        return [*map(work, batches[::workers]), *(future.result() for future in handed_out)]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    method = "fork" if _can_fork() else "spawn"
+    processes = min(cores(), int(size * effort / WORTH_A_PROCESS[method]))
+    if processes > 1 and threading.active_count() == 1:  # a running server has other uses for its cores
+        batches = _dealt(files, processes, size)
+        return _in_processes(work, [batches[first::processes] for first in range(processes)], method)
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, _dealt(files, THREADS, size)))
 
 
-def _dealt(files: Mapping[str, File], count: int) -> list[dict[str, File]]:
-    """Batches that take about as long as each other."""
+def _can_fork() -> bool:
+    """Only on Linux, and with no other thread, not even a library's: its locks would be copied while they are held."""
+    return len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+def _dealt(files: Mapping[str, File], workers: int, size: int) -> list[Batch]:
+    """As many batches for each worker, which take about as long as each other."""
     costs = {path: len(it.content) + PER_LINE * it.content.count(b"\n") + PER_FILE for path, it in files.items()}
-    batches: list[dict[str, File]] = [{} for _ in range(count)]
-    loads = [0] * count
+    loads = [0] * min(workers * (size // (workers * BATCH) + 1), len(files))
+    batches: list[Batch] = [{} for _ in loads]
     for path in sorted(costs, key=costs.__getitem__, reverse=True):
         lightest = loads.index(min(loads))
         batches[lightest][path] = files[path]
@@ -50,28 +58,41 @@ def _dealt(files: Mapping[str, File], count: int) -> list[dict[str, File]]:
     return batches
 
 
-def _pool_for(size: int) -> tuple[Executor, int]:
-    """With the number of workers, of which the caller is one.
-
-    A program that has threads, as a server does, gets threads: a fork would copy their locks while they are held.
-    """
-    processes = min(cores(), size // WORTH_A_PROCESS[START_METHOD])
-    if processes < 2 or threading.active_count() > 1:
-        return ThreadPoolExecutor(THREADS - 1), THREADS
-    from concurrent.futures import ProcessPoolExecutor
+def _in_processes(work: Callable[[Batch], T], shares: Sequence[list[Batch]], method: str) -> list[T]:
+    """This process takes the first share. A pool would copy the text through a pipe, where a fork has it already."""
     from multiprocessing import get_context
 
-    return ProcessPoolExecutor(processes - 1, get_context(START_METHOD), _end_with_parent), processes
+    context: Any = get_context(method)
+    children = []
+    try:
+        for share in shares[1:]:
+            receiver, sender = context.Pipe(duplex=False)
+            with sender:
+                child = context.Process(target=_work_for_parent, args=(work, share, sender))
+                child.start()
+            children.append((child, receiver, share))
+        results = list(map(work, shares[0]))
+        for _, receiver, share in children:
+            try:
+                results += receiver.recv()
+            except (EOFError, OSError):  # it was killed, as happens when memory runs out
+                results += map(work, share)
+        return results
+    finally:
+        for child, receiver, _ in children:
+            child.kill()
+            child.join()
+            receiver.close()
 
 
-def _end_with_parent() -> None:
-    """The parent alone answers Ctrl-C. If it is killed, a pool's workers would otherwise wait for ever."""
+def _work_for_parent(work: Callable[[Batch], object], share: list[Batch], sender: "Connection") -> None:
     from multiprocessing import parent_process
 
-    def wait() -> None:
+    def end_with_parent() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    sender.send(list(map(work, share)))
