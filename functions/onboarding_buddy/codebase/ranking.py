@@ -32,9 +32,7 @@ class Ranker:
         self._damping = 0.6 + 0.6 * lengths / lengths.mean()
         self._file_damping = 3 + 3 * file_lengths / file_lengths.mean()
         self._name_lengths = np.bincount(table.paths.rows, minlength=3 * files)[1::3].clip(min=1)
-        _, mentions = table.words.locate(np.array([record.name_key for record in table.files.values()], np.uint64))
         self._standing = {
-            "mentions": np.log1p(mentions) / np.log1p(len(lengths)),
             "size": np.log1p(file_lengths),
             "nearness": -np.log1p([path.count("/") for path in table.files]) / 2,
             "latest version": -np.array(superseded(table.files), float),

@@ -15,7 +15,7 @@ from onboarding_buddy.codebase.passage import Passage
 from onboarding_buddy.codebase.postings import Array, Postings, joined, postings_of, runs
 from onboarding_buddy.codebase.roles import description_of, kinds_of, title_of
 from onboarding_buddy.codebase.snapshot import File, Snapshot
-from onboarding_buddy.codebase.words import keys_of, names_in_code, parts, whole_term
+from onboarding_buddy.codebase.words import names_in_code, parts, whole_term
 from onboarding_buddy.codebase.workers import in_batches
 
 VERSION = 2  # raise it when the same file would give other rows, so that stored tables are built again
@@ -30,7 +30,6 @@ class Record(NamedTuple):
     digest: str
     passages: int
     kinds: str  # its role and its traits, with spaces between
-    name_key: int  # the term by which other files would mention this one
     definitions: str  # a line for each: name, kind, first line, last line
     references: str  # with spaces between
 
@@ -103,9 +102,8 @@ def _read(files: Mapping[str, File]) -> Table:
             found = outline(path, file.content)
             definitions = "\n".join(" ".join(map(str, definition)) for definition in found.definitions)
             references = b" ".join(sorted(names_in_code(path, file.content))).decode()
-            name_key = keys_of([whole_term(title_of(path))]).item()
             kinds = " ".join(kinds_of(path, file.content))
-            records[path] = Record(file.digest, len(found.passages), kinds, name_key, definitions, references)
+            records[path] = Record(file.digest, len(found.passages), kinds, definitions, references)
             for span in found.passages:
                 text = file.content[span.offset : span.offset + span.size]
                 spans.append((*span, 0, xxh3_64_intdigest(text, xxh3_64_intdigest(path.encode()))))

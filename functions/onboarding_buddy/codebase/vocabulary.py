@@ -91,6 +91,24 @@ kubernetes k8s
 lint linter
 test spec
 temporary temp tmp
+sso oidc oauth saml
+mfa totp otp
+sanitize strip escape
+avatar gravatar
+generate regenerate rebuild
+proxy forward
+stock inventory
+frontend ui
+account user
+draft autosave
+callback hook listener
+encode serialize marshal
+decode deserialize unmarshal parse
+traverse walk visit
+merge combine
+compress gzip zip
+retry backoff attempt
+lock mutex
 chinese zh
 french fr
 german de

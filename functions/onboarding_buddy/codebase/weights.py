@@ -2,26 +2,25 @@
 
 SIGNALS = {
     # Of a passage
-    "words": 2.4,
+    "words": 2.0,
     "meaning": 0.8,
     "definition": 6.0,
     "use": 8.0,
     "phrase": 8.0,
     # Of its file
-    "file words": 3.4,
+    "file words": 3.0,
     "file meaning": 1.0,
     "folders": 3.0,
     "file name": 1.8,
     "description": 4.5,
     "named file": 12.0,
     "not the definition": 11.0,
-    "mentions": 0.7,
-    "size": 0.4,
+    "size": 0.5,
     "nearness": 3.0,
     "latest version": 4.0,
     "role": 1.0,
 }
-WITHOUT_VECTORS = 1.5  # words then have to say what meaning would have
+WITHOUT_VECTORS = 1.7  # words then have to say what meaning would have
 REPEAT = 4.0  # taken off for each better passage of the same file
 
 # What each role and trait is worth beside code, and what a question's intent adds to that.
