@@ -20,7 +20,7 @@ _QUOTED = re.compile(r"[\"“]([^\"“”]{8,300})[\"”]")
 _ASKS = re.compile(r"\?|\b(i|we|my|our|me|where|which|what|who|why|run|env)\b")
 _USES = re.compile(
     r"\b(who|what|which( \w+){1,2}) (calls?|uses?|imports?|implements?|extends?|inherits?|throws?|catch(es)?"
-    r"|references?|depends? on|invokes?|subclass(es)?)\b"
+    r"|references?|depends? on|invokes?|subclass(es)?|listens?|subscribes?|emits?|dispatches|raises?|instantiates?)\b"
     r"|\b(usages?|uses|callers?|references|implementations|subclasses|call sites)"
     r" (of|to|for)\b|^where\b.*\b(used|called|referenced|imported|invoked|instantiated)\b|\bwhere do we (use|call)\b"
 )

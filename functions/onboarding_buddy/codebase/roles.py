@@ -5,13 +5,17 @@ from collections.abc import Collection
 
 from onboarding_buddy.codebase.languages import PROSE, language_of
 
+_LOCALES = "/(i18n|l10n|intl|lang|languages|locales?|translations?)/"
+_FOREIGN = "(ar|de|es|fa|fr|he|hu|it|ja|ko|nl|pl|pt|ru|sv|tr|uk|vi|zh)([-_][a-z]{2,4})?"
+
 # The first that matches wins. Paths are matched in lower case, with a slash in front.
 ROLES = {
     "aside": r"/(vendor|third[-_]?party|dist|generated|deprecated|legacy|compat|testdata|__snapshots__|issue_template)/"
-    r"|\.(gen|generated|designer|pb|g|d)\.\w+$|_pb2\.py$|/(mvnw|gradlew)[.\w]*$"
+    r"|\.(gen|generated|designer|pb|g|d)\.\w+$|_pb2\.py$|/(mvnw|gradlew)[.\w]*$|/\.(\w*ignore|editorconfig|gitattributes)$"
     r"|/(change(log|s)|history|news|release[-_]notes|authors|code_of_conduct)(\.(md|rst|txt))?$",
-    "translation": r"/(i18n|l10n|intl|lang|languages|locales?|translations?)/(?!(.*/)?(en\b|en_|index\.))"
-    r"(.*/)?([a-z]{2}([-_][\w-]+)?[./]|[a-z]{3}\.json)|_(?!en)[a-z]{2}\.properties$|\.po$",
+    "translation": rf"{_LOCALES}(?!(.*[/.])?(en\b|en_|index\.))(.*[/.])?([a-z]{{2}}([-_][\w-]+)?[./]|[a-z]{{3}}\.json)"
+    r"|\.po$|_(?!en)[a-z]{2}\.properties$|/values-(?!en)[a-z]{2}(-r..)?/"
+    rf"|(\.|/readme[-_]){_FOREIGN}\.(md|rst|resx|xlf)$|/(docs?|site)/{_FOREIGN}/",
     "readme": r"^/((\.github|docs?)/)?contributing[.\w]*$"
     r"|^/(\.github/)?(readme|install|hacking|development)(\.[a-z]+)?$",
     "ci": r"/\.(github/workflows|circleci|buildkite)/|/(\.gitlab-ci|\.travis|azure-pipelines|\.goreleaser)\."
@@ -20,7 +24,7 @@ ROLES = {
     r"|pyproject\.toml|setup\.(py|cfg)|tox\.ini|requirements[\w.-]*\.txt|go\.mod|cargo\.toml|gemfile|rakefile|mix\.exs"
     r"|cmakelists\.txt|meson\.build|global\.json|directory\.[\w.]+|\.[\w-]+-versions?|\.nvmrc)$|\.(csproj|gemspec)$",
     "docs": rf"\.({'|'.join(sorted(PROSE))}|[1-8])$|/(readme|licen[sc]e|copying)$",
-    "test": r"[/._-](tests?|specs?|e2e|cypress|__tests__|(unit|integration|functional)tests)/"
+    "test": r"[/._-](tests?|specs?|e2e|cypress|fixtures|__tests__|(unit|integration|functional)tests)/"
     r"|[._-](test|spec|cy)\.\w+$|/(test[_-][^/]*|conftest\.py|tests\.\w+)$",
     "example": r"^/([^/]+/)?_?(examples?|samples?|demos?|bench(marks?)?|contrib|docs?(_src)?)/|/bench(marks?)?/",
     "container": r"dockerfile[^/]*$|compose[^/]*\.ya?ml$|/(k8s|kubernetes|helm|\.devcontainer)/|\.(tf|bicep|service)$",
@@ -35,7 +39,7 @@ ROLES = {
 TRAITS = {
     "settings": r"(config|configuration|settings|constants|conf|defaults|[/.]env)(\.[\w.-]+)?$|/config/"
     r"|/application[^/]*\.(properties|ya?ml)$",
-    "wording": r"/(i18n|l10n|intl|lang|languages|locales?|translations?|messages)/(.*/)?en\b"
+    "wording": rf"{_LOCALES}(.*[/.])?en[\W_]"
     r"|/messages[^/]*\.properties$|/strings\.xml$",
     "instructions": r"./(readme|contributing|hacking|install\w*)\.(md|rst|txt)$"
     r"|/(agents|develop\w+|setup|getting.started)\.(md|rst)$",
@@ -46,7 +50,7 @@ TRAITS = {
 DESCRIPTIONS = {
     r"^/(\.github/)?readme": "overview architecture project setup install build run start local",
     r"contributing|/develop[^/]*\.(md|rst)$": "contribute develop setup local run test pull request",
-    r"/workflows/|\.gitlab-ci|\.circleci|\.travis|jenkinsfile|pipelines\.": "ci pipeline pull request check",
+    r"/workflows/|\.gitlab-ci|\.circleci|\.travis|jenkinsfile|pipelines\.": "ci pipeline pr pull request check",
     r"/(makefile|justfile|taskfile\.yml|package\.json)$": "build run command script",
     r"/(package\.json|composer\.json|pom\.xml|build\.gradle(\.kts)?|pyproject\.toml|go\.mod|cargo\.toml|gemfile"
     r"|requirements[\w.-]*\.txt)$|\.(csproj|gemspec)$": "dependency library package version",
@@ -65,7 +69,8 @@ DESCRIPTIONS = {
 
 _ROLES = [re.compile(pattern) for pattern in ROLES.values()]
 _TRAITS = {trait: re.compile(pattern) for trait, pattern in TRAITS.items()}
-_GENERATED = re.compile(rb"code generated|@generated|auto-?generated|do not edit")
+# The last is the banner of a library's bundle.
+_GENERATED = re.compile(rb"code generated|@generated|auto-?generated|do not edit|^/\*!(?s:.{,80}) v\d+\.\d")
 _DESCRIPTIONS = [(re.compile(pattern), words) for pattern, words in DESCRIPTIONS.items()]
 _VERSION_FOLDER = re.compile(r"((?:.*?/)??)[vV](\d{1,2})/")
 _TEST_CLASS = re.compile(r"[a-z](Tests?|IT)\.(java|kt|cs|php|scala|swift)$")
