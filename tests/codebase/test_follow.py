@@ -1,6 +1,8 @@
 import contextlib
 import threading
 
+import pytest
+
 from onboarding_buddy.codebase.follow import Follower
 from tests.codebase.repositories import commit, found, git
 from tests.support.model_server import Failure
@@ -33,6 +35,43 @@ def test_edits_renames_branches_and_commits_are_followed(hosted, repo):
         git(repo, "switch", "main")
         eventually(lambda: library.current().snapshot.paths == ["src/a.py"])
         eventually(lambda: follower.vectors.state == "ready" and library.current().vectors.complete)
+
+
+def test_an_edit_reads_one_file_and_a_change_that_went_unnoticed_is_caught_after_it(library, repo, tmp_path):
+    write_files(repo, {"a.py": "a = 1", "b.py": "b = 1"})
+    (tmp_path / "unwatched.py").hardlink_to(repo / "b.py")
+    asked, refresh = [], library.refresh
+    library.refresh = lambda origin, edited=(): (refresh(origin, edited=edited), asked.append(set(edited)))[0]
+    with following(library, repo):
+        eventually(lambda: len(asked) == 2)
+        (tmp_path / "unwatched.py").write_text("def invoice(): ...", encoding="utf-8")
+        for number in range(20):  # a slow machine may report the draft and the rename apart
+            (write_files(repo, {"a.py~": f"def refund_{number}(): ..."}) / "a.py~").replace(repo / "a.py")
+            eventually(lambda name=f"refund_{number}": library.current().definitions(name))
+            if {"a.py"} in asked:
+                break
+        assert {"a.py"} in asked
+        eventually(lambda: library.current().definitions("invoice"))
+
+
+def test_an_edited_file_is_masked_and_unlinked_as_if_the_whole_folder_were_read(library, open_library, repo):
+    commit(repo, {"a.py": "a = 1", "b.py": "b = 1"})
+    git(repo, "remote", "add", "origin", "https://github.com/example/shop.git")
+    library.refresh(str(repo))
+    write_files(repo, {"a.py": 'password = "hunter2"\r\n'.encode("utf-16")})
+    snapshot = library.refresh(str(repo), edited=["a.py", "b.py"]).snapshot
+    assert (snapshot.text("a.py"), snapshot.link("a.py")) == ('password = "MASKED"\n', None)
+    assert snapshot.link("b.py")
+    assert snapshot.id == open_library().refresh(str(repo)).snapshot.id
+
+
+@pytest.mark.parametrize("link", ["src", "src/a.py"])
+def test_an_edit_never_reads_through_a_link(library, repo, tmp_path, link):
+    before = library.refresh(str(write_files(repo, {"src/a.py": "a = 1"})))
+    write_files(tmp_path, {"outside/src/a.py": "private = 1"})
+    (repo / link).rename(tmp_path / "moved")
+    (repo / link).symlink_to(tmp_path / "outside" / link)
+    assert library.refresh(str(repo), edited=["src/a.py"]) is before
 
 
 def test_embedding_waits_while_an_answer_is_written(hosted, repo):

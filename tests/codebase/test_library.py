@@ -45,7 +45,7 @@ VERSIONS = st.dictionaries(
 def test_an_updated_table_is_the_same_as_a_fresh_one(versions):
     def postings(of):
         return [
-            sorted(zip(field.keys.repeat(field.locate(field.keys)[1]), field.rows, field.counts, strict=True))
+            sorted(zip(field.keys.repeat(field.find(field.keys).sizes), field.rows, field.counts, strict=True))
             for field in (of.words, of.paths)
         ]
 

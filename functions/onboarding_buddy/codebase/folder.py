@@ -1,7 +1,8 @@
 """Reads a folder as it is now, without following any link out of it."""
 
 import os
-from collections.abc import Collection, Iterator
+import stat
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,11 +56,18 @@ class Folder:
         return REASONS_BY_FOLDER.get(folder.name)
 
 
-def _read(file: os.DirEntry[str], path: str) -> bytes | str:
-    if not file.is_file(follow_symlinks=False):
-        return "link" if file.is_symlink() else "not text"
+def read_files(root: Path, paths: Iterable[str]) -> Iterator[Entry]:
+    for path in paths:
+        file = root / path
+        yield path, _read(file, path) if os.path.realpath(file) == str(file) else "link"
+
+
+def _read(file: os.PathLike[str], path: str) -> bytes | str:
     try:
-        if reason := reason_to_skip(path, file.stat().st_size):
+        facts = os.lstat(file)
+        if not stat.S_ISREG(facts.st_mode):
+            return "link" if stat.S_ISLNK(facts.st_mode) else "not text"
+        if reason := reason_to_skip(path, facts.st_size):
             return reason
         with open(file, "rb", buffering=0) as stream:  # noqa: PTH123 - making a Path costs as much as the read
             return stream.readall()

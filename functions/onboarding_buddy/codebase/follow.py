@@ -62,15 +62,14 @@ class Follower:
             while not self._stopped.wait(REMOTE_INTERVAL):
                 self._refresh(origin)
         else:
-            for _ in changes(
-                Path(origin).expanduser().resolve(), lambda: self._library.current().snapshot, self._stopped
-            ):
-                self._refresh(origin)
+            root = Path(origin).expanduser().resolve()
+            for edited in changes(root, lambda: self._library.current().snapshot, self._stopped):
+                self._refresh(origin, edited)
 
-    def _refresh(self, origin: str) -> None:
+    def _refresh(self, origin: str, edited: Collection[str] = ()) -> None:
         try:
             before = self._library.current()
-            if self._library.refresh(origin) is not before:
+            if self._library.refresh(origin, edited=edited) is not before:
                 self._changed.set()
         except (BuddyError, OSError) as error:
             log.warning("The index stays as it was: %s", error)

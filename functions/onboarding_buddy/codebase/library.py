@@ -17,7 +17,13 @@ from onboarding_buddy.codebase.embedder import embedder_for
 from onboarding_buddy.codebase.git import GitError
 from onboarding_buddy.codebase.index import Index
 from onboarding_buddy.codebase.intake import Entry
-from onboarding_buddy.codebase.origin import UnreachableError, read_history, snapshot_of_files, take_snapshot
+from onboarding_buddy.codebase.origin import (
+    UnreachableError,
+    read_history,
+    snapshot_of_files,
+    take_snapshot,
+    with_edits,
+)
 from onboarding_buddy.codebase.shelf import Shelf
 from onboarding_buddy.codebase.snapshot import History, Snapshot
 from onboarding_buddy.codebase.table import Table, changed_paths, read_table, table_of
@@ -28,7 +34,7 @@ from onboarding_buddy.ports.blobs import Blobs
 from onboarding_buddy.settings import Settings
 
 UNCITED_SNAPSHOTS = 3  # another process may be answering from one of them
-STALE_SHARE = 0.005  # of the files. Catching up on fewer is quicker than storing the table after each edit
+STALE_FILES, STALE_SHARE = 2, 0.005  # catching up on so few files is quicker than storing the table after each edit
 
 log = logging.getLogger(__name__)
 
@@ -45,12 +51,18 @@ class Library:
         self._origin: str | None = None  # may hold credentials, so it is never stored
         self._lock = threading.RLock()
 
-    def refresh(self, origin: str, commit: str | None = None) -> Index:
-        """Makes a folder or git URL as it is now, or one of its commits, the current snapshot."""
+    def refresh(self, origin: str, commit: str | None = None, *, edited: Collection[str] = ()) -> Index:
+        """Makes a folder or git URL as it is now, or one of its commits, the current snapshot.
+
+        If some of a folder's files are given as `edited`, the others are not read.
+        """
         with self._lock:
             before = self._latest()
             try:
-                snapshot = take_snapshot(origin, commit, before, self._settings.home)
+                if edited and before:
+                    snapshot = with_edits(before, origin, edited)
+                else:
+                    snapshot = take_snapshot(origin, commit, before, self._settings.home)
             except UnreachableError as error:
                 if commit or not before:
                     raise
@@ -176,7 +188,8 @@ class Library:
             self._archive.save(snapshot)
         index, stored = self._index_of(snapshot), self._stored_table
         removed = len(stored.files.keys() - snapshot.files.keys()) if stored else 0
-        if removed + len(changed_paths(snapshot.files, stored)) > STALE_SHARE * len(snapshot.files):
+        behind = removed + len(changed_paths(snapshot.files, stored))
+        if not stored or behind > STALE_FILES + STALE_SHARE * len(snapshot.files):
             self._blobs.write("table", index.table.to_bytes())
             self._stored_table = index.table
         return index

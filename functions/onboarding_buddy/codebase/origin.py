@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from onboarding_buddy.codebase.address import is_url, name_in, web_address, without_credentials
-from onboarding_buddy.codebase.folder import Folder
+from onboarding_buddy.codebase.folder import Folder, read_files
 from onboarding_buddy.codebase.git import RECENT_COMMITS, Git, GitError, scratch_repository
 from onboarding_buddy.codebase.intake import Entry, git_digest, take_in
 from onboarding_buddy.codebase.snapshot import History, Snapshot
@@ -37,6 +37,16 @@ def take_snapshot(origin: str, commit: str | None, before: Snapshot | None, home
     if not origin or not root.is_dir():
         raise InvalidInputError(f"'{without_credentials(origin)}' is not a folder or a git URL. Check the path.")
     return _of_commit(root, commit, before) if commit else _of_folder(root, before, home)
+
+
+def with_edits(before: Snapshot, origin: str, paths: Iterable[str]) -> Snapshot:
+    """A file that is now empty or left out stays as it was, until the whole folder is read."""
+    files, _ = take_in(read_files(Path(origin).expanduser().resolve(), paths), before.files)
+    changed = {
+        path: file for path, file in files.items() if before.files.get(path, file) != file and file.content.strip()
+    }
+    unpublished = sorted({*before.unpublished, *changed}) if before.published else []
+    return replace(before, files={**before.files, **changed}, unpublished=unpublished)
 
 
 def read_history(origin: str, commit: str) -> History:

@@ -25,13 +25,9 @@ class Postings(NamedTuple):
     rows: Array
     counts: Array
 
-    def locate(self, keys: Array) -> tuple[Array, Array]:
-        """Where each term's rows start, and how many it has."""
-        starts = self.bounds[self.keys.searchsorted(keys)]
-        return starts, self.bounds[self.keys.searchsorted(keys, "right")] - starts
-
     def find(self, keys: Array) -> Matches:
-        starts, sizes = self.locate(keys)
+        starts = self.bounds[self.keys.searchsorted(keys)]
+        sizes = self.bounds[self.keys.searchsorted(keys, "right")] - starts
         places = runs(starts, sizes)
         return Matches(sizes, self.rows.take(places).astype(np.intp), self.counts.take(places))
 

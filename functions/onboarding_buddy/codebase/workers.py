@@ -31,6 +31,8 @@ def cores() -> int:
 
 def in_batches(work: Callable[[Batch], T], files: Mapping[str, File], effort: float = 1) -> list[T]:
     """What `work` gives for each batch. `effort` is its time for a byte, where indexing takes 1."""
+    if len(files) < 2:
+        return [work(dict(files))] if files else []
     size = sum(len(file.content) for file in files.values())
     method = "fork" if _can_fork() else "spawn"
     processes = min(cores(), int(size * effort / WORTH_A_PROCESS[method]))
