@@ -3,6 +3,7 @@
 usage: python -m benchmarks.search_quality CHECKOUTS SET... [--ablate] [--misses]
 
 A SET is a folder like benchmarks/search_questions. CHECKOUTS holds each repository under its name in `repos.tsv`.
+The columns `names` and `files` are of questions that are drawn from the repositories themselves.
 Indexes and vectors are kept in BUDDY_HOME, so only the first run is slow.
 """
 
@@ -10,18 +11,21 @@ import argparse
 import functools
 import json
 import math
+import random
 import statistics
+from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
 from onboarding_buddy.codebase import query, ranking
-from onboarding_buddy.codebase.evaluation.questions import Question, target_of
+from onboarding_buddy.codebase.evaluation.questions import Question, Target, target_of
 from onboarding_buddy.codebase.library import Library
 from onboarding_buddy.codebase.weights import SIGNALS
 from onboarding_buddy.settings import load_settings
 from onboarding_buddy.wiring import repository_blobs
 
 DEPTH = 10
+LOOKUPS = 5  # of each kind, for each repository
 
 
 def repositories(question_set, checkouts):
@@ -45,6 +49,20 @@ def indexed(folder):
     if index.vectors:
         index.vectors.likeness = functools.cache(index.vectors.likeness)  # each ablation asks the same questions
     return index
+
+
+def lookups(index):
+    """Two kinds of question that labellers hardly write: a name that is defined once, and one about a named file."""
+    draw = random.Random(0).sample
+    symbols = [it for path in index.snapshot.paths for it in index.symbols_in(path) if it.kind in ("class", "function")]
+    counts = Counter(symbol.name for symbol in symbols)
+    once = [it for it in symbols if counts[it.name] == 1]
+    names = [
+        Question(it.name, [Target(it.path, it.start_line, it.start_line)]) for it in draw(once, min(len(once), LOOKUPS))
+    ]
+    paths = draw([path for path, record in index.table.files.items() if record.passages], LOOKUPS)
+    files = [Question(f"What is {'/'.join(path.split('/')[-2:])} for?", [target_of(path)]) for path in paths]
+    return {"names": names, "files": files}
 
 
 def grade(question, passages):
@@ -86,11 +104,13 @@ def main():
     parser.add_argument("--ablate", action="store_true")
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
-    sets = {path.name: [] for path in args.sets}
+    sets = {name: [] for name in [*(path.name for path in args.sets), "names", "files"]}
     for path in args.sets:
         for folder, questions in repositories(path, args.checkouts):
             index = indexed(folder)
             sets[path.name] += [(index, question) for question in questions]
+            for name, made in lookups(index).items():
+                sets[name] += [(index, question) for question in made]
     print(f"| Hit@5 / MRR / NDCG@10 | {' | '.join(sets)} |\n|---|{'---|' * len(sets)}")
     report("all signals", sets, args.misses)
     for name, without in ablations() if args.ablate else ():

@@ -36,20 +36,29 @@ BUDDY = [sys.executable, "-m", "onboarding_buddy", "search", "--embeddings", "no
 QUERIES = 24
 
 
-def run_cold(command, folder, queries):
+def peak_memory(process):
+    """Until it ends, with its workers. Where the system can tell, memory that they share counts once."""
+    peak, parent = 0, psutil.Process(process.pid)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            uses = [it.memory_full_info() for it in (parent, *parent.children())]
+            peak = max(peak, sum(getattr(use, "pss", use.rss) for use in uses))
+        time.sleep(0.1)
+    return peak
+
+
+def run_cold(command, folder, queries, watch_memory=False):
     """Seconds, CPU seconds, the median query in ms, and peak memory in MB."""
     with TemporaryDirectory() as home:
-        before, started, peak = os.times(), time.perf_counter(), 0
+        before, started = os.times(), time.perf_counter()
         with (Path(home) / "replies").open("w+", encoding="utf-8") as replies:
             options = {"stdin": subprocess.PIPE, "stdout": replies, "stderr": subprocess.DEVNULL}
             arguments = [*command, str(folder), "-", "--json", "-k", "10"]
-            process = psutil.Popen(arguments, env=os.environ | {"BUDDY_HOME": home}, **options)
+            process = subprocess.Popen(arguments, env=os.environ | {"BUDDY_HOME": home}, **options)
             with process.stdin:
                 process.stdin.write("\n".join(itertools.islice(itertools.cycle(queries), QUERIES)).encode())
-            while process.poll() is None:
-                with suppress(psutil.NoSuchProcess):
-                    peak = max(peak, process.memory_info().rss)
-                time.sleep(0.005)
+            peak = peak_memory(process) if watch_memory else 0
+            process.wait()
             seconds, after = time.perf_counter() - started, os.times()
             replies.seek(0)
             times = [json.loads(line)["ms"] for line in replies]
@@ -104,7 +113,8 @@ def server(args):
             library.embedder.embed(["Loading the model counts for neither profile."])
             ours, papers = (timed(library.embed, profile=profile) for profile in ("default", "paper"))
             query = statistics.median(timed(index.search, question.query, 10) for question in questions)
-            edit, whole = seconds_to_follow(library, folder), run_cold(BUDDY, folder, ["start"])[0]
+            edit = seconds_to_follow(library, folder)
+            whole = min(run_cold(BUDDY, folder, ["start"])[0] for _ in range(3))
         cells = f"{ours:.1f} | {papers:.1f} | {query * 1000:.1f} | {edit * 1000:.0f} | {edit / whole:.0%}"
         print(f"| {source.name} | {cells} |", flush=True)
 
@@ -118,7 +128,7 @@ def scale(args):
             for file in folder.rglob("*.py") if copy else ():
                 file.write_bytes(re.sub(rb"(?<=[a-z])_(?=[a-z])", b"_%c" % (97 + copy), file.read_bytes()))
             if copy in (0, 9):
-                cells = " | ".join(f"{cell:.1f}" for cell in run_cold(BUDDY, scratch, queries))
+                cells = " | ".join(f"{cell:.1f}" for cell in run_cold(BUDDY, scratch, queries, watch_memory=True))
                 print(f"| {copy + 1} | {cells} |", flush=True)
 
 

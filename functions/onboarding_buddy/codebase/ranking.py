@@ -16,7 +16,7 @@ from onboarding_buddy.codebase.words import keys_of, parts, stems
 Signals = dict[str, Array]
 
 MAX_NAMES = 4
-IN_A_SENTENCE = 0.12  # of a definition's weight, when its name is only part of the query
+IN_A_SENTENCE = 0.06  # of a definition's weight, when its name is only part of the query
 STAND_IN = 3  # the likeness taken for the best match by words, if it has no vector yet
 PHRASE_CANDIDATES = 200
 LESSER_KINDS = {"method": 0.7, "constant": 0.5, "field": 0.3, "variable": 0.5}

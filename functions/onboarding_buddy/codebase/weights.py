@@ -4,7 +4,7 @@ SIGNALS = {
     # Of a passage
     "words": 2.0,
     "meaning": 0.8,
-    "definition": 6.0,
+    "definition": 12.0,
     "use": 8.0,
     "phrase": 8.0,
     # Of its file
