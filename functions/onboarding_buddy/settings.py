@@ -4,6 +4,7 @@ Values are read by click's types, since importing pydantic would take as long as
 """
 
 import io
+import math
 import os
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -29,6 +30,17 @@ class Whole(click.IntRange):
 
 class Number(click.FloatRange):
     name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value, param, ctx)
+        return self.fail(f"'{value}' is not a number") if math.isnan(number) else number
+
+
+def _switch(value: str) -> bool:
+    try:
+        return bool(click.BOOL(value))
+    except click.BadParameter:
+        raise ValueError(f"'{value}' is not true or false") from None
 
 
 def check_model_name(name: str) -> str:
@@ -61,7 +73,7 @@ class Settings:
 
     # The chain
     profile: Annotated[ProfileName, click.Choice(get_args(ProfileName))] = "default"
-    explain_only: Annotated[bool, click.BOOL] = False
+    explain_only: Annotated[bool, _switch] = False
     max_iterations: Annotated[int, Whole(1)] = 15
     step_depth: Annotated[int, Whole(0, 4)] = 2
     history_depth: Annotated[int, Whole(0)] = 3
@@ -76,7 +88,7 @@ class Settings:
     os: str | None = None
 
     # Tracing
-    tracing: Annotated[bool, click.BOOL] = False
+    tracing: Annotated[bool, _switch] = False
     langsmith_api_key: str | None = field(default=None, repr=False)
     langsmith_endpoint: str | None = None
     langsmith_project: str = "onboarding-buddy"

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from onboarding_buddy.codebase.follow import Follower
-from tests.codebase.repositories import commit, found, git
+from tests.codebase.repositories import commit, found, git, stored_bytes
 from tests.support.model_server import Failure
 from tests.support.server import eventually, write_files
 
@@ -67,11 +67,43 @@ def test_an_edited_file_is_masked_and_unlinked_as_if_the_whole_folder_were_read(
 
 @pytest.mark.parametrize("link", ["src", "src/a.py"])
 def test_an_edit_never_reads_through_a_link(library, repo, tmp_path, link):
-    before = library.refresh(str(write_files(repo, {"src/a.py": "a = 1"})))
+    library.refresh(str(write_files(repo, {"src/a.py": "a = 1", "b.py": "b = 1"})))
     write_files(tmp_path, {"outside/src/a.py": "private = 1"})
     (repo / link).rename(tmp_path / "moved")
     (repo / link).symlink_to(tmp_path / "outside" / link)
-    assert library.refresh(str(repo), edited=["src/a.py"]) is before
+    assert library.refresh(str(repo), edited=["src/a.py"]).snapshot.paths == ["b.py"]
+
+
+@pytest.mark.parametrize("rules", [".buddyignore", ".git/info/exclude"])
+def test_a_file_is_dropped_when_an_ignore_file_that_is_not_indexed_lists_it(library, repo, rules):
+    commit(repo, {"a.py": "a = 1", ".gitignore": ".buddyignore"})
+    with following(library, write_files(repo, {"notes.md": "old", rules: ""})):
+        for line, is_indexed in [("notes.md", False), ("", True)]:  # the first may be found on starting to watch
+            write_files(repo, {rules: line})
+            eventually(lambda wanted=is_indexed: ("notes.md" in library.current().snapshot) == wanted)
+
+
+def test_an_edit_to_a_file_that_git_has_come_to_ignore_is_not_stored(library, repo, home):
+    commit(repo, {"a.py": "a = 1"})
+    library.refresh(str(write_files(repo, {"notes.md": "old"})))
+    library.refresh(str(write_files(repo, {".git/info/exclude": "notes.md", "notes.md": "diary"})), edited=["notes.md"])
+    assert b"diary" not in stored_bytes(home)
+
+
+def test_other_changes_are_followed_while_a_file_is_written_without_a_lull(library, repo, tmp_path):
+    write_files(repo, {"src/a.py": "a = 1", "b.py": "b = 1", "c.py": "c = 1", "dev.log": "start"})
+    (tmp_path / "unwatched.py").hardlink_to(repo / "c.py")
+
+    def logging_until(condition):
+        eventually(lambda: log.write(b" more") and condition(library.current().snapshot))
+
+    with following(library, repo), (repo / "dev.log").open("ab", buffering=0) as log:
+        logging_until(lambda snapshot: "more" in snapshot.text("dev.log"))
+        (repo / "src").rename(tmp_path / "gone")
+        write_files(repo, {"b.py": ""})
+        logging_until(lambda snapshot: "src/a.py" not in snapshot and not snapshot.text("b.py"))
+        (tmp_path / "unwatched.py").write_text("c = 2", encoding="utf-8")
+        logging_until(lambda snapshot: snapshot.text("c.py") == "c = 2")
 
 
 def test_embedding_waits_while_an_answer_is_written(hosted, repo):

@@ -60,7 +60,7 @@ def test_an_updated_table_is_the_same_as_a_fresh_one(versions):
 
 def test_a_table_of_another_version_is_built_again(index_of, open_library, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(table, "VERSION", table.VERSION - 1)
+        earlier.setattr("onboarding_buddy.codebase.library.BLOB", "table")
         earlier.setattr(table, "outline", lambda path, content: Outline([], outline(path, content).passages))
         assert not index_of(FILES).definitions("job_3")
     assert open_library().current().definitions("job_3")

@@ -41,6 +41,7 @@ def test_definitions_and_uses_are_found_in_each_language(index_of, path):
         ("a.h", "#define A 1\nstruct b { int c; };\nstruct b d(void);", "A b c"),
         ("a.h", "class DLL_API A {\n public:\n  int b() const HOLDS_LOCK(c) { return 1; }\n};", "A b"),
         ("a.cc", "MY_INLINE std::tm a() MY_NOEXCEPT {}\nMY_RESULT b() {}", "a b"),
+        ("a.h", "class HTTP_CLIENT final { int a; };", "HTTP_CLIENT a"),
         ("a.rs", "fn a() {\n    let b = 1;\n    fn c() {}\n}", "a c"),
         ("a.cs", "class A { int B { get { var c = 1; return c; } } }", "A B"),
     ],
@@ -55,9 +56,9 @@ def test_comments_strings_and_longer_names_are_not_uses(index_of):
     assert index.references_in("a.py") == {"print", "subtotal"}
 
 
-def test_a_macro_that_stands_for_an_attribute_has_uses(index_of):
-    index = index_of({"a.h": "#define DLL_API\nclass DLL_API A {};"})
-    assert [use.start_line for use in index.uses("DLL_API")] == [2]
+def test_macros_and_their_arguments_have_uses(index_of):
+    index = index_of({"a.h": "#define DLL_API\nclass DLL_API A {};", "b.cc": "void b() {\n  if (1) LOG_IT(why);\n}"})
+    assert [use.start_line for name in ("DLL_API", "why") for use in index.uses(name)] == [2, 2]
 
 
 def test_a_qualified_name_picks_the_member_of_that_type(index_of):

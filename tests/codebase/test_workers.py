@@ -19,8 +19,11 @@ import json, multiprocessing, os, sys, time
 from onboarding_buddy.codebase import workers
 from onboarding_buddy.codebase.snapshot import File
 
+if __name__ == "__mp_main__" and sys.argv[2] == "die while starting":
+    os._exit(9)
+
 def work(batch):
-    if multiprocessing.parent_process() and sys.argv[2] == "die":
+    if multiprocessing.parent_process() and sys.argv[2].startswith("die"):
         os._exit(9)
     if sys.argv[2] == "wait":
         os.write(1, b"%d\\n" % os.getpid())
@@ -30,6 +33,8 @@ def work(batch):
 if __name__ == "__main__":
     if sys.argv[1] == "spawn":
         workers._can_fork = lambda: False
+    if sys.argv[2] == "never start":
+        multiprocessing.process.BaseProcess.start = lambda _: os.close(-1)
     workers.MAX_WORKERS = 2
     try:
         print(json.dumps(workers.in_batches(work, {f"{n:02}": File("", b"x" * 500_000) for n in range(20)})))
@@ -46,7 +51,9 @@ def start(request, tmp_path):
     return lambda fate: subprocess.Popen([sys.executable, program, request.param, fate], **pipes)
 
 
-@pytest.mark.parametrize(("fate", "processes"), [("live", 2), ("die", 1)])
+@pytest.mark.parametrize(
+    ("fate", "processes"), [("live", 2), ("die", 1), ("die while starting", 1), ("never start", 1)]
+)
 def test_each_file_is_worked_on_once_even_if_a_worker_dies(start, fate, processes):
     results = json.loads(start(fate).communicate(timeout=60)[0])
     assert sorted(name for _, names in results for name in names) == NAMES

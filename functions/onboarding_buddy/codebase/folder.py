@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from onboarding_buddy.codebase.ignore import OWN_IGNORE_FILE, IgnoreRules
+from onboarding_buddy.codebase.ignore import IGNORE_FILES, IgnoreRules
 from onboarding_buddy.codebase.intake import Entry
 from onboarding_buddy.codebase.selection import REASONS_BY_FOLDER, reason_to_skip
 
@@ -31,7 +31,7 @@ class Folder:
                 yield folder, "unreadable"
                 continue
             git_knows = git_knows and not (folder and ".git" in children)
-            for name in (".ignore", OWN_IGNORE_FILE) if git_knows else (".gitignore", ".ignore", OWN_IGNORE_FILE):
+            for name in IGNORE_FILES[1:] if git_knows else IGNORE_FILES:
                 if name in children and children[name].is_file(follow_symlinks=False):
                     with suppress(OSError):
                         rules = rules.extended(folder, Path(children[name]).read_bytes())

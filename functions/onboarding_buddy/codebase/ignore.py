@@ -8,6 +8,7 @@ from functools import lru_cache
 from onboarding_buddy.text import decode
 
 OWN_IGNORE_FILE = ".buddyignore"
+IGNORE_FILES = (".gitignore", ".ignore", OWN_IGNORE_FILE)  # a later one overrules an earlier
 
 _NOT_LITERAL = re.compile(r"\[.*\]|[\s!*/?\\]")
 

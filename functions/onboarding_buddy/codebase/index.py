@@ -53,7 +53,7 @@ class Index:
         return [
             Symbol(name, "use", path, line, line)
             for path in sorted(paths)
-            if (root := parse(path, self.snapshot.files[path].content, keep_macros=name.isupper()))
+            if (root := parse(path, self.snapshot.files[path].content))
             for line in syntax.lines_using(root, name)
         ]
 

@@ -1,7 +1,7 @@
 """One repository's snapshots, indexes and vectors, all kept in blobs.
 
 current    the id of the current snapshot; writing it is the switch
-table      the table of some recent snapshot, from which that of any other is derived
+table-N    the table of some recent snapshot, from which that of any other is derived
 history    recent authors
 """
 
@@ -22,11 +22,10 @@ from onboarding_buddy.codebase.origin import (
     read_history,
     snapshot_of_files,
     take_snapshot,
-    with_edits,
 )
 from onboarding_buddy.codebase.shelf import Shelf
 from onboarding_buddy.codebase.snapshot import History, Snapshot
-from onboarding_buddy.codebase.table import Table, changed_paths, read_table, table_of
+from onboarding_buddy.codebase.table import BLOB, Table, changed_paths, read_table, table_of
 from onboarding_buddy.codebase.vector_store import Progress, VectorStore
 from onboarding_buddy.codebase.workers import cores
 from onboarding_buddy.errors import NotFoundError, WrongStateError
@@ -54,15 +53,12 @@ class Library:
     def refresh(self, origin: str, commit: str | None = None, *, edited: Collection[str] = ()) -> Index:
         """Makes a folder or git URL as it is now, or one of its commits, the current snapshot.
 
-        If some of a folder's files are given as `edited`, the others are not read.
+        If some of a folder's files are given as `edited`, the others need not be read.
         """
         with self._lock:
             before = self._latest()
             try:
-                if edited and before:
-                    snapshot = with_edits(before, origin, edited)
-                else:
-                    snapshot = take_snapshot(origin, commit, before, self._settings.home)
+                snapshot = take_snapshot(origin, commit, before, self._settings.home, edited)
             except UnreachableError as error:
                 if commit or not before:
                     raise
@@ -190,7 +186,7 @@ class Library:
         removed = len(stored.files.keys() - snapshot.files.keys()) if stored else 0
         behind = removed + len(changed_paths(snapshot.files, stored))
         if not stored or behind > STALE_FILES + STALE_SHARE * len(snapshot.files):
-            self._blobs.write("table", index.table.to_bytes())
+            self._blobs.write(BLOB, index.table.to_bytes())
             self._stored_table = index.table
         return index
 
@@ -201,7 +197,7 @@ class Library:
         if index := self._indexes.get(snapshot.id):
             return index
         if not current:
-            self._stored_table = read_table(self._blobs.read("table"))
+            self._stored_table = read_table(self._blobs.read(BLOB))
         table = table_of(snapshot.files, current.table if current else self._stored_table)
         return self._indexes.put(snapshot.id, Index(snapshot, table, self._stores.get("default")))
 

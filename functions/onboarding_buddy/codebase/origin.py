@@ -1,7 +1,7 @@
 """Takes a snapshot of a folder or a git URL."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
@@ -28,7 +28,10 @@ def snapshot_of_files(name: str, entries: Iterable[Entry], before: Snapshot | No
     return Snapshot(name, files, left_out)
 
 
-def take_snapshot(origin: str, commit: str | None, before: Snapshot | None, home: Path) -> Snapshot:
+def take_snapshot(
+    origin: str, commit: str | None, before: Snapshot | None, home: Path, edited: Collection[str] = ()
+) -> Snapshot:
+    """`edited` says that no other file of a folder has changed since `before`."""
     if commit is not None and not re.fullmatch(r"\w[\w./+@-]*", commit):
         raise InvalidInputError(f"'{commit}' names no commit. Give a commit id, a tag or a branch.")
     if is_url(origin):
@@ -36,17 +39,9 @@ def take_snapshot(origin: str, commit: str | None, before: Snapshot | None, home
     root = Path(origin).expanduser().resolve()
     if not origin or not root.is_dir():
         raise InvalidInputError(f"'{without_credentials(origin)}' is not a folder or a git URL. Check the path.")
-    return _of_commit(root, commit, before) if commit else _of_folder(root, before, home)
-
-
-def with_edits(before: Snapshot, origin: str, paths: Iterable[str]) -> Snapshot:
-    """A file that is now empty or left out stays as it was, until the whole folder is read."""
-    files, _ = take_in(read_files(Path(origin).expanduser().resolve(), paths), before.files)
-    changed = {
-        path: file for path, file in files.items() if before.files.get(path, file) != file and file.content.strip()
-    }
-    unpublished = sorted({*before.unpublished, *changed}) if before.published else []
-    return replace(before, files={**before.files, **changed}, unpublished=unpublished)
+    if commit:
+        return _of_commit(root, commit, before)
+    return (_with_edits(root, before, edited) if before and edited else None) or _of_folder(root, before, home)
 
 
 def read_history(origin: str, commit: str) -> History:
@@ -57,9 +52,26 @@ def read_history(origin: str, commit: str) -> History:
         return git.history(commit)
 
 
+def _is_in_git(root: Path) -> bool:
+    return any((folder / ".git").exists() for folder in (root, *root.parents))
+
+
+def _with_edits(root: Path, before: Snapshot, paths: Collection[str]) -> Snapshot | None:
+    """None if one of the files might now be left out, as any that git doesn't track might."""
+    tracked = _digests(Git(root), before.published) if before.published else {}
+    if not all(path in before and (path in tracked or not _is_in_git(root)) for path in paths):
+        return None
+    files, left_out = take_in(read_files(root, paths), before.files)
+    if left_out or not all(file.content.strip() for file in files.values()):
+        return None
+    changed = {path for path, file in files.items() if file != before.files[path]}
+    unpublished = sorted({*before.unpublished, *changed}) if before.published else before.unpublished
+    return replace(before, files={**before.files, **files}, unpublished=unpublished)
+
+
 def _of_folder(root: Path, before: Snapshot | None, home: Path) -> Snapshot:
     git = Git(root)
-    if not any((folder / ".git").exists() for folder in (root, *root.parents)):
+    if not _is_in_git(root):
         return snapshot_of_files(root.name, Folder(root, home.resolve()).entries(), before)
     with ThreadPoolExecutor() as pool:  # waiting for git is most of a small refresh
         ignored, url = pool.submit(git.ignored), pool.submit(_remote_page, git)

@@ -30,7 +30,7 @@ class Outline(NamedTuple):
 
 
 def outline(path: str, content: bytes) -> Outline:
-    root = parse(path, content)
+    root = parse(path, content, for_definitions=True)
     definitions = syntax.definitions(root) if root else []
     headings = _headings(content) if suffix_of(path) in PROSE else []
     return Outline(definitions, _passages(BytesIO(content + b"\n").readlines(), definitions or headings))

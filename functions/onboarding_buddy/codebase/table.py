@@ -18,7 +18,7 @@ from onboarding_buddy.codebase.snapshot import File, Snapshot
 from onboarding_buddy.codebase.words import names_in_code, parts, whole_term
 from onboarding_buddy.codebase.workers import in_batches
 
-VERSION = 2  # raise it when the same file would give other rows, so that stored tables are built again
+BLOB = "table-2"  # raise the number when the same file would give other rows, so that tables are built again
 FIELDS = ("words", "paths")
 PASSAGE = np.dtype(
     [("start", "<i4"), ("end", "<i4"), ("offset", "<i4"), ("size", "<i4"), ("length", "<i8"), ("key", "<u8")]
@@ -66,13 +66,13 @@ class Table:
     def to_bytes(self) -> bytes:
         arrays = {f"{field}{n}": array for field in FIELDS for n, array in enumerate(getattr(self, field))}
         parts = {name: array.tobytes() for name, array in {"passages": self.passages, **arrays}.items()}
-        return pack({"version": VERSION, "files": self.files}, parts)
+        return pack(self.files, parts)
 
 
 def read_table(blob: bytes | None) -> Table | None:
-    if not (bundle := unpack(blob)) or bundle.facts.get("version") != VERSION:
+    if not (bundle := unpack(blob)):
         return None
-    files = {path: Record(*record) for path, record in bundle.facts["files"].items()}
+    files = {path: Record(*record) for path, record in bundle.facts.items()}
     postings = [
         Postings(*(np.frombuffer(bundle.parts[f"{field}{n}"], dtype) for n, dtype in enumerate(POSTINGS)))
         for field in FIELDS

@@ -3,8 +3,9 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -61,33 +62,48 @@ def _dealt(files: Mapping[str, File], workers: int, size: int) -> list[Batch]:
 
 
 def _in_processes(work: Callable[[Batch], T], shares: Sequence[list[Batch]], method: str) -> list[T]:
-    """This process takes the first share. A pool would copy the text through a pipe, where a fork has it already."""
+    """This process takes the first share, and that of any worker that is lost, as happens when memory runs out.
+
+    A pool would copy the text through a pipe, where a fork has it already.
+    """
+    with ExitStack() as cleanup:
+        handed_out = [(cleanup.enter_context(_worker(work, share, method)), share) for share in shares[1:]]
+        for pipe, share in handed_out if method == "spawn" else ():
+            with suppress(OSError):
+                pipe.send(share)
+        results = list(map(work, shares[0]))
+        for pipe, share in handed_out:
+            try:
+                results += pipe.recv()
+            except (EOFError, OSError):
+                results += map(work, share)
+        return results
+
+
+@contextmanager
+def _worker(work: Callable[[Batch], object], share: list[Batch], method: str) -> Iterator["Connection"]:
+    """A new interpreter is sent its share later: as an argument, it would hold this up until the imports are done."""
     from multiprocessing import get_context
 
     context: Any = get_context(method)
-    children = []
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_work_for_parent, args=(work, share if method == "fork" else None, theirs))
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # for it to inherit: this process answers Ctrl-C
     try:
-        for share in shares[1:]:
-            receiver, sender = context.Pipe(duplex=False)
-            with sender:
-                child = context.Process(target=_work_for_parent, args=(work, share, sender))
-                child.start()
-            children.append((child, receiver, share))
-        results = list(map(work, shares[0]))
-        for _, receiver, share in children:
-            try:
-                results += receiver.recv()
-            except (EOFError, OSError):  # it was killed, as happens when memory runs out
-                results += map(work, share)
-        return results
+        with theirs, suppress(OSError):
+            process.start()
     finally:
-        for child, receiver, _ in children:
-            child.kill()
-            child.join()
-            receiver.close()
+        signal.signal(signal.SIGINT, handler)
+    try:
+        yield ours
+    finally:
+        if process.pid:
+            process.kill()
+            process.join()
+        ours.close()
 
 
-def _work_for_parent(work: Callable[[Batch], object], share: list[Batch], sender: "Connection") -> None:
+def _work_for_parent(work: Callable[[Batch], object], share: list[Batch] | None, pipe: "Connection") -> None:
     from multiprocessing import parent_process
 
     def end_with_parent() -> None:
@@ -95,6 +111,7 @@ def _work_for_parent(work: Callable[[Batch], object], share: list[Batch], sender
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # which Windows doesn't hand down
     threading.Thread(target=end_with_parent, daemon=True).start()
-    sender.send(list(map(work, share)))
+    with suppress(EOFError, OSError):
+        pipe.send(list(map(work, pipe.recv() if share is None else share)))
