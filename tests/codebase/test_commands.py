@@ -1,6 +1,7 @@
 import gzip
 import json
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -92,11 +93,12 @@ def test_ahit_is_the_mean_of_the_hit_rates_up_to_k():
     assert mean_reciprocal_rank(ranks) == pytest.approx((1 + 1 / 3 + 1 / 2) / 4)
 
 
-def test_doc_comments_become_questions_and_leave_the_text(index_of):
-    trial = doc_comment_trial(index_of({}).snapshot)
-    assert sorted(trial.questions) == [
-        ("Give the kitten its food", [("pets.py", 1, 6)]),
+def test_doc_comments_become_questions_in_the_order_of_their_paths_and_leave_the_text(index_of):
+    snapshot = index_of({}).snapshot
+    trial = doc_comment_trial(replace(snapshot, files=dict(sorted(snapshot.files.items(), reverse=True))))
+    assert trial.questions == [
         ("Moves money between two accounts", [("Bank.java", 3, 4)]),
+        ("Give the kitten its food", [("pets.py", 1, 6)]),
     ]
     assert trial.files["pets.py"] == b"def feed_kitten(bowl):\n\n\n\n\n    bowl.fill()\n"
     assert b"money" not in trial.files["Bank.java"]

@@ -19,7 +19,7 @@ _MARKS = re.compile(r"^\s*(/\*+|//+!?|\*+/?|#+)|\*/\s*$|r?\"{3}|'{3}|</?\w+[^<>]
 
 def doc_comment_trial(snapshot: Snapshot) -> Trial:
     files, questions = {}, []
-    for path, file in snapshot.files.items():
+    for path, file in sorted(snapshot.files.items()):  # so that a sample is the same each time
         lines = file.content.decode().split("\n")
         for definition in outline(path, file.content).definitions if role_of(path) in ("code", "header") else []:
             if definition.kind not in TYPE_KINDS | {"function", "method"}:
