@@ -97,6 +97,15 @@ def test_a_follow_up_is_restated_from_the_last_three_exchanges_and_searched_for_
     assert answer.sources[0].path == "shop/orders.py"
 
 
+@pytest.mark.parametrize(
+    ("question", "path"),
+    [("And where is that?", "shop/payments.py"), ("check_out", "shop/orders.py"), ("How do I run make?", "Makefile")],
+)
+def test_with_no_model_only_a_question_that_leans_on_the_last_is_searched_for_with_it(ask, question, path):
+    history = [Exchange(question="Which payment options can an order be charged with?", answer="Two.")]
+    assert ask(question, history=history, model="none").sources[0].path == path
+
+
 def test_without_its_contextualizer_the_agent_reads_the_chat_itself(ask, model):
     model.script = in_turn(Failure(404), "There.")
     answer = ask("And where is that used?", history=EARLIER, contextualizer_model="openai:gone")

@@ -7,6 +7,7 @@ from onboarding_buddy.agents.answer import Answer, Citation, Notice, Source
 from onboarding_buddy.agents.run import Run
 from onboarding_buddy.codebase.languages import suffix_of
 from onboarding_buddy.codebase.passage import Passage
+from onboarding_buddy.codebase.query import leans_on_context
 from onboarding_buddy.codebase.snapshot import Snapshot
 
 MAX_SHOWN_CHARACTERS = 2_500
@@ -32,7 +33,8 @@ def listing(passages: Iterable[Passage]) -> str:
 def find_sources(run: Run) -> list[Passage]:
     """Searches for the question, and puts what the reader has selected first."""
     question = run.question
-    earlier = [exchange.question for exchange in question.history[-1:] if run.settings.history_depth]
+    continues = run.settings.history_depth and leans_on_context(question.text)
+    earlier = [exchange.question for exchange in question.history[-1:] if continues]
     query = run.understood_as or " ".join([question.text, *earlier])
     passages = run.index.search(query, run.settings.k)
     if run.profile.sees_editor and (in_editor := _in_editor(run)):

@@ -18,6 +18,7 @@ _WORD = re.compile(r"\w+")
 _CODE_NAME = re.compile(r"[a-z\d][A-Z]|_|[A-Z]{2}[a-z]{2}")
 _QUOTED = re.compile(r"[\"“]([^\"“”]{8,300})[\"”]")
 _ASKS = re.compile(r"\?|\b(i|we|my|our|me|where|which|what|who|why|run|env)\b")
+_REFERS_BACK = re.compile(r"\b(its?|that|this|these|those|they|them|same)\b|^(and|but|also|(what|how) about)\b")
 _USES = re.compile(
     r"\b(who|what|which( \w+){1,2}) (calls?|uses?|imports?|implements?|extends?|inherits?|throws?|catch(es)?"
     r"|references?|depends? on|invokes?|subclass(es)?|listens?|subscribes?|emits?|dispatches|raises?|instantiates?)\b"
@@ -66,6 +67,12 @@ def read_query(text: str) -> Query:
     ]
     intent = "symbol" if len(text.split()) == 1 else _intent(text[:1000].lower(), bool(names and not phrases))
     return Query(_terms(words), words if intent == "symbol" else names, files, phrases, intent)
+
+
+def leans_on_context(text: str) -> bool:
+    """Whether it says too little to be searched for alone, as "And where is that used?" does."""
+    telling = [word for word in _WORD.findall(text.lower()) if word not in _FILLER]
+    return len(telling) <= (2 if _REFERS_BACK.search(text.lower()) else 0)
 
 
 def _intent(text: str, names_code: bool) -> str:
