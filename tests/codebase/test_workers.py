@@ -15,7 +15,7 @@ from tests.support.server import run_buddy, write_files
 pytestmark = pytest.mark.skipif(workers.cores() < 2, reason="needs two cores")
 
 PROGRAM = """
-import json, multiprocessing, os, sys, time
+import json, multiprocessing, os, signal, sys, time
 from onboarding_buddy.codebase import workers
 from onboarding_buddy.codebase.snapshot import File
 
@@ -31,6 +31,7 @@ def work(batch):
     return os.getpid(), sorted(batch)
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal: a background job inherits it ignored
     if sys.argv[1] == "spawn":
         workers._can_fork = lambda: False
     if sys.argv[2] == "never start":
