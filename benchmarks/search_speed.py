@@ -6,7 +6,7 @@ usage: python -m benchmarks.search_speed cold CHECKOUTS SET --peer 'COMMAND'
 
 cold     A new process with no index answers 24 questions. The peer is run as `COMMAND FOLDER - --json -k 10`.
 server   Building vectors in both profiles, queries with vectors, and the time from an edit to the new index.
-scale    Time and peak memory for FOLDER, and for ten copies of it whose identifiers differ.
+scale    Time and peak memory for ten copies of FOLDER whose identifiers differ: each alone, and all together.
 """
 
 import argparse
@@ -127,9 +127,11 @@ def scale(args):
             folder = shutil.copytree(args.folder, Path(scratch) / f"copy{copy}", copy_function=shutil.copyfile)
             for file in folder.rglob("*.py") if copy else ():
                 file.write_bytes(re.sub(rb"(?<=[a-z])_(?=[a-z])", b"_%c" % (97 + copy), file.read_bytes()))
-            if copy in (0, 9):
-                cells = " | ".join(f"{cell:.1f}" for cell in run_cold(BUDDY, scratch, queries, watch_memory=True))
-                print(f"| {copy + 1} | {cells} |", flush=True)
+        # The mean of ten runs meets as much of the machine's noise as the one long run does.
+        apart = [run_cold(BUDDY, folder, queries, watch_memory=True) for folder in Path(scratch).iterdir()]
+        together = run_cold(BUDDY, scratch, queries, watch_memory=True)
+    for copies, cells in ((1, map(statistics.fmean, zip(*apart, strict=True))), (10, together)):
+        print(f"| {copies} | {' | '.join(f'{cell:.1f}' for cell in cells)} |")
 
 
 def main():
