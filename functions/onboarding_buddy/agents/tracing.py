@@ -19,8 +19,7 @@ def _client(endpoint: str | None, key: str | None) -> langsmith.Client:
 
 
 def _client_for(settings: Settings) -> langsmith.Client | None:
-    key = settings.langsmith_api_key
-    return _client(settings.langsmith_endpoint, key) if settings.tracing else None
+    return _client(settings.langsmith_endpoint, settings.langsmith_api_key) if settings.tracing else None
 
 
 @contextmanager

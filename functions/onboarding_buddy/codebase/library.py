@@ -17,12 +17,7 @@ from onboarding_buddy.codebase.embedder import embedder_for
 from onboarding_buddy.codebase.git import GitError
 from onboarding_buddy.codebase.index import Index
 from onboarding_buddy.codebase.intake import Entry
-from onboarding_buddy.codebase.origin import (
-    UnreachableError,
-    read_history,
-    snapshot_of_files,
-    take_snapshot,
-)
+from onboarding_buddy.codebase.origin import UnreachableError, read_history, snapshot_of_files, take_snapshot
 from onboarding_buddy.codebase.shelf import Shelf
 from onboarding_buddy.codebase.snapshot import History, Snapshot
 from onboarding_buddy.codebase.table import BLOB, Table, changed_paths, read_table, table_of

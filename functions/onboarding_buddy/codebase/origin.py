@@ -59,7 +59,7 @@ def _is_in_git(root: Path) -> bool:
 def _with_edits(root: Path, before: Snapshot, paths: Collection[str]) -> Snapshot | None:
     """None if one of the files might now be left out, as any that git doesn't track might."""
     tracked = _digests(Git(root), before.published) if before.published else {}
-    if not all(path in before and (path in tracked or not _is_in_git(root)) for path in paths):
+    if not before.files.keys() >= set(paths) or (_is_in_git(root) and not tracked.keys() >= set(paths)):
         return None
     files, left_out = take_in(read_files(root, paths), before.files)
     if left_out or not all(file.content.strip() for file in files.values()):

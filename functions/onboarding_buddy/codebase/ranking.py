@@ -84,12 +84,7 @@ class Ranker:
     @cached_property
     def _roles(self) -> dict[str, Array]:
         kinds, places = np.unique([record.kinds for record in self._table.files.values()], return_inverse=True)
-        return {
-            intent: np.array([sum(ROLES.get(it, 0) + changes.get(it, 0) for it in row.split()) for row in kinds])[
-                places
-            ]
-            for intent, changes in ROLES_BY_INTENT.items()
-        }
+        return {intent: np.array([_worth(row, intent) for row in kinds])[places] for intent in ROLES_BY_INTENT}
 
     def _term_signals(self, query: Query, strength: float) -> tuple[Signals, Signals]:
         """Each is a share of the best passage's score for words, so that long and short queries weigh alike."""
@@ -152,6 +147,10 @@ class Ranker:
                 if phrase.lower() in self._table.passage(row, self._snapshot).text.lower():
                     signal[row] = 1
         return signal
+
+
+def _worth(kinds: str, intent: str) -> float:
+    return sum(ROLES.get(kind, 0) + ROLES_BY_INTENT[intent].get(kind, 0) for kind in kinds.split())
 
 
 def _weighed(signals: Signals) -> Array:

@@ -65,8 +65,8 @@ class Table:
 
     def to_bytes(self) -> bytes:
         arrays = {f"{field}{n}": array for field in FIELDS for n, array in enumerate(getattr(self, field))}
-        parts = {name: array.tobytes() for name, array in {"passages": self.passages, **arrays}.items()}
-        return pack(self.files, parts)
+        arrays = {"passages": self.passages, **arrays}
+        return pack(self.files, {name: array.tobytes() for name, array in arrays.items()})
 
 
 def read_table(blob: bytes | None) -> Table | None:
